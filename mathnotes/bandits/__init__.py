@@ -2,16 +2,19 @@
 
 A run pulls one of K arms at each step t = 1 … T. Its regret is Σ (μ* − μ of the arm pulled): a sum
 of gaps between true means, with no reward noise in it. Every policy first pulls each arm once, and
-ties go by an order of the arms that is drawn afresh for each run.
+a tie is drawn afresh at each pull.
 """
 
-from mathnotes.bandits.arms import Arms, Bernoulli, Gaussian
+from mathnotes.bandits.arms import Arms, Bernoulli, Changing, Gaussian, RandomGaussian
 from mathnotes.bandits.policies import (
     KLUCB,
     UCB,
     UCB1,
     DecayingEpsilon,
+    ConstantStep,
+    DiscountedUCB,
     EpsilonGreedy,
+    Gradient,
     IndexPolicy,
     Policy,
     Thompson,
@@ -25,6 +28,8 @@ __all__ = [  # noqa: RUF022 - the order of the manual
     "Result",
     "Bernoulli",
     "Gaussian",
+    "RandomGaussian",
+    "Changing",
     "Arms",
     "EpsilonGreedy",
     "DecayingEpsilon",
@@ -32,6 +37,9 @@ __all__ = [  # noqa: RUF022 - the order of the manual
     "UCB1",
     "KLUCB",
     "Thompson",
+    "Gradient",
+    "ConstantStep",
+    "DiscountedUCB",
     "IndexPolicy",
     "Policy",
     "trace",

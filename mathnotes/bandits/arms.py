@@ -1,24 +1,25 @@
 """What an arm pays."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mathnotes.arguments import number
-from mathnotes.kernels.streams import normal, threshold, ticket
+from mathnotes.arguments import number, whole
+from mathnotes.kernels.compiler import compiled
+from mathnotes.kernels.streams import Streams, normal, threshold, ticket
 
 MAX_ARMS = 10_000
 
 
-class Arms(ABC):
+class Arms:
     """A set of 1 to 10,000 arms, with their true `means` and their `gaps` to the best mean."""
 
-    real: type = np.float32  # the float type in which indices are computed
-    total: ClassVar[type]  # the type in which rewards add up without loss
-    parts: ClassVar[dict[str, Any]]  # `draw` makes one pull's luck; `reward` turns it into pay
+    real: type  # the float type in which the built-in policies compute
+    luck: type  # the type in which a pull's luck is drawn
+    total: type  # the type in which pulls and rewards add up without loss
+    parts: dict[str, Any]  # `draw` makes one pull's luck; `reward` turns it into pay
     scale = 1.0
 
     def __init__(self, means: Iterable[float], low: float, high: float) -> None:
@@ -36,17 +37,26 @@ class Arms(ABC):
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.means.tolist()})"
 
-    @abstractmethod
-    def _payoffs(self) -> NDArray[Any]:
-        """Each arm's mean, in the form that `reward` takes."""
+    @property
+    def _kind(self) -> "Arms":
+        """The Bernoulli or Gaussian arms that these pay like."""
+        return self
 
-    @abstractmethod
+    def _phases(self, streams: Streams) -> dict[int, NDArray[np.float64]]:
+        """The true means, as (arms, runs) or (arms, 1), by the number of pulls after which they hold."""
+        return {0: self.means[:, None]}
+
+    def _payoffs(self, means: NDArray[np.float64]) -> NDArray[Any]:
+        """The means in the form that `reward` takes."""
+        return means
+
     def _divergence(self, mean: float, other: float) -> float:
         """The Kullback–Leibler divergence between two such arms."""
+        raise NotImplementedError
 
 
 def _success(payoff: Any, luck: Any, scale: float) -> Any:
-    return np.int32(luck < payoff)
+    return np.int32(np.int32(luck) <= payoff)
 
 
 def _noisy(payoff: Any, luck: Any, scale: float) -> Any:
@@ -56,14 +66,14 @@ def _noisy(payoff: Any, luck: Any, scale: float) -> Any:
 class Bernoulli(Arms):
     """Arms that pay 1 with the probabilities `means`, and otherwise 0."""
 
-    total = np.int32
-    parts: ClassVar = {"draw": ticket, "reward": _success}
+    real, total, luck = np.float32, np.int32, np.int32
 
     def __init__(self, means: Iterable[float]) -> None:
         super().__init__(means, 0, 1)
+        self.parts = {"draw": ticket, "reward": _success}
 
-    def _payoffs(self) -> NDArray[Any]:
-        return threshold(self.means)
+    def _payoffs(self, means: NDArray[np.float64]) -> NDArray[Any]:
+        return threshold(means).astype(np.int64) - 1  # so that certainty fits an int32
 
     def _divergence(self, mean: float, other: float) -> float:
         from scipy.special import rel_entr
@@ -74,21 +84,67 @@ class Bernoulli(Arms):
 class Gaussian(Arms):
     """Arms that pay `means` plus normal noise with standard deviation `sd`."""
 
-    total = np.float64
-    parts: ClassVar = {"draw": normal, "reward": _noisy}
+    real, total, luck = np.float64, np.float64, np.float32
 
     def __init__(self, means: Iterable[float], sd: float = 1.0) -> None:
         super().__init__(means, -1e9, 1e9)
+        self.parts = {"draw": normal, "reward": _noisy}
         self.scale = number("sd", sd, 0, 1e9)
-        # float32 will do while its rounding stays far below the noise in the mean of 10^9 pulls.
-        if abs(self.means).max() > 16 * self.scale or self.scale < 1e-9:
-            self.real = np.float64
 
     def __repr__(self) -> str:
         return f"Gaussian({self.means.tolist()}, sd={self.scale})"
 
-    def _payoffs(self) -> NDArray[Any]:
-        return self.means
-
     def _divergence(self, mean: float, other: float) -> float:
         return (mean - other) ** 2 / (2 * self.scale**2) if self.scale else np.inf
+
+
+class RandomGaussian(Gaussian):
+    """Sutton and Barto's testbed: each run draws the means of its `count` arms from a standard normal.
+
+    The arms of each run are numbered from its worst to its best.
+    """
+
+    def __init__(self, count: int = 10, sd: float = 1.0) -> None:
+        super().__init__([0] * whole("count", count, 1, MAX_ARMS), sd)
+
+    def __repr__(self) -> str:
+        return f"RandomGaussian({len(self)}, sd={self.scale})"
+
+    def _phases(self, streams: Streams) -> dict[int, NDArray[np.float64]]:
+        means = np.empty((len(self), streams.shape[1]))
+        compiled(_draw_means)(means, streams)
+        return {0: np.sort(means, axis=0)}
+
+
+def _draw_means(means: NDArray[np.float64], streams: Streams) -> None:
+    for arm in range(means.shape[0]):
+        for lane in range(means.shape[1]):
+            means[arm, lane] = normal(streams, lane)
+
+
+class Changing(Arms):
+    """The arms `before` for the first `at` pulls, and from then on `after`, with no word to the policy.
+
+    Regret counts against whichever arm is the best at the time.
+    """
+
+    def __init__(self, before: Arms, after: Arms, *, at: int) -> None:
+        alike = {(type(arms), len(arms), getattr(arms, "scale", 0)) for arms in (before, after)}
+        if len(alike) > 1 or not isinstance(before, Bernoulli | Gaussian):
+            raise ValueError(f"only the means may change, but {before!r} would become {after!r}")
+        self.before, self.after, self.at = before, after, whole("at", at, 1, 10**9)
+        self.means, self.gaps, self.parts, self.scale = before.means, before.gaps, before.parts, before.scale
+        self.real, self.total, self.luck = before.real, before.total, before.luck
+
+    def __repr__(self) -> str:
+        return f"Changing({self.before!r}, {self.after!r}, at={self.at})"
+
+    @property
+    def _kind(self) -> Arms:
+        return self.before
+
+    def _phases(self, streams: Streams) -> dict[int, NDArray[np.float64]]:
+        return {0: self.before._phases(streams)[0], self.at: self.after._phases(streams)[0]}
+
+    def _payoffs(self, means: NDArray[np.float64]) -> NDArray[Any]:
+        return self.before._payoffs(means)

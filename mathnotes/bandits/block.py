@@ -1,175 +1,181 @@
-"""The bandit kernel: a block of runs that take each step together.
+"""The bandit kernel: a block of runs that take each step together, one to a vector lane.
 
-State is laid out (arm, run), and every inner loop goes over the runs, one to a vector lane. Each run
-holds the arms in its own random order, so "the first of the tied arms" favours none of them.
+Each field of a record holds one number for each run. The records have a fixed size, so the compiler
+knows that no two fields overlap, and vectorises the loops over runs.
 """
 
+import functools
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy import int32, uint32
 from numpy.typing import NDArray
 
 from mathnotes.kernels.fingerprint import slot
-from mathnotes.kernels.streams import Streams, below, threshold, ticket, try_gamma
+from mathnotes.kernels.streams import Streams, below, threshold, ticket
 
+Records = NDArray[Any]  # one for each arm
 Parameters = tuple[Any, ...]
 
-
-class Block(NamedTuple):
-    """The state of the runs. The first five fields are (arm, run); the rest are scratch for one step."""
-
-    counts: NDArray[np.int32]
-    totals: NDArray[Any]
-    means: NDArray[Any]
-    payoffs: NDArray[Any]
-    gaps: NDArray[np.float64]
-    streams: Streams
-    choices: NDArray[np.int32]
-    best: NDArray[Any]
-    luck: NDArray[Any]
-    gammas: NDArray[np.float32]
+LANES = 136  # not a power of two, which would crowd the fields into a few sets of the processor's cache
+UNDECIDED = int32(-1)
 
 
-width: Callable[[Block], int] = slot()
+@functools.cache
+def layout(real: type, total: type, luck: type) -> tuple[np.dtype[Any], np.dtype[Any]]:
+    """The record of an arm, and the record of what the runs hold besides."""
+    arm = {"gaps": np.float64, "totals": total, "payoffs": total, "counts": total, "means": real}
+    arm |= {"memory": real, "weights": real}  # for the policy's own use
+    runs = {"lost": np.float64, "pay": np.float64, "luck": luck, "best": real, "choice": int32, "last": int32}
+    arm_fields, run_fields = ([(name, kind, (LANES,)) for name, kind in f.items()] for f in (arm, runs))
+    return np.dtype(arm_fields, align=True), np.dtype([*run_fields, ("streams", uint32, (4, LANES))], True)
+
+
+count: Callable[[Records], int] = slot()
+width: Callable[[int], int] = slot()
 real: Callable[[Any], Any] = slot()
 draw: Callable[[Streams, int], Any] = slot()
 reward: Callable[[Any, Any, float], Any] = slot()
-record: Callable[[Block, float], None] = slot()
-choose: Callable[[Block, int, Parameters], bool] = slot()
-index: Callable[..., float] = slot()
+choose: Callable[[Records, Any, int, int, Parameters, float], bool] = slot()
+prepare: Callable[[Records, Any, int, int, Parameters], None] = slot()
+score: Callable[[Any, int, int, Parameters], Any] = slot()
+learn: Callable[[Any, int, Any, Parameters], None] = slot()
+explores: bool = slot()
 exploration: Callable[..., float] = slot()
 
 
-def all_lanes(block: Block) -> int:
-    return len(block.choices)
-
-
-def one_lane(block: Block) -> int:
-    """As a constant, this removes the loops over runs, and their cost, from a single long run."""
-    return 1
-
-
-def shuffle(order: NDArray[np.int32], streams: Streams) -> None:
-    """Fill each column with a random order of the arms."""
-    for lane in range(order.shape[1]):
-        for arm in range(order.shape[0]):
-            other = below(streams, lane, arm + 1)
-            order[arm, lane] = order[other, lane]
-            order[other, lane] = arm
-
-
 def advance(
-    block: Block,
-    start: int,
-    stop: int,
+    blocks: Records,
+    state: Records,
+    lanes: int,
+    steps: tuple[int, int],
     parameters: Parameters,
     scale: float,
     times: NDArray[np.int64],
     regrets: NDArray[np.float64],
     first: int,
-) -> int:
-    """Take steps start + 1 to stop, adding up the regret at `times` from column `first` on.
+) -> bool:
+    """Take the `steps` in `lanes` runs, adding up the regret at `times` from column `first` on.
 
-    Returns the step at which an index was NaN, or 0.
+    Returns False, at once, if a score was NaN.
     """
+    for i in range(len(blocks)):
+        used, columns = width(lanes - i * LANES), regrets[:, first + i * LANES :]
+        if not advance_block(blocks[i], state[i], used, steps, parameters, scale, times, columns):
+            return False
+    return True
+
+
+def advance_block(
+    arms: Records,
+    runs: Any,
+    lanes: int,
+    steps: tuple[int, int],
+    parameters: Parameters,
+    scale: float,
+    times: NDArray[np.int64],
+    regrets: NDArray[np.float64],
+) -> bool:
+    """A pull is chosen, and its luck drawn, in one step, and it is recorded at the start of the next."""
     checkpoint = 0
-    for t in range(start + 1, stop + 1):
-        if t <= len(block.counts):
-            for lane in range(width(block)):
-                block.choices[lane] = t - 1
-        elif not choose(block, t, parameters):
-            return t
-        for lane in range(width(block)):
-            block.luck[lane] = draw(block.streams, lane)
-        record(block, scale)
-        if checkpoint < len(times) and t == times[checkpoint]:
-            for arm in range(len(block.counts)):
-                for lane in range(min(width(block), regrets.shape[1] - first)):
-                    lost = block.counts[arm, lane] * block.gaps[arm, lane]
-                    regrets[checkpoint, np.uint64(first + lane)] += lost
+    for t in range(steps[0], steps[1] + 1):
+        if t <= count(arms):
+            for lane in range(lanes):
+                runs.choice[lane] = t - 1
+        elif not choose(arms, runs, lanes, t, parameters, scale):
+            return False
+        decide(arms, runs, lanes, t, parameters)
+        is_checkpoint = checkpoint < len(times) and t == times[checkpoint]
+        if is_checkpoint or t <= count(arms) or t == steps[1]:
+            record(arms, runs, lanes, parameters, scale)
+        if is_checkpoint:
+            add_regret(arms, runs, min(lanes, regrets.shape[1]), regrets[checkpoint])
             checkpoint += 1
-    return 0
-
-
-def record_in_vectors(block: Block, scale: float) -> None:
-    for arm in range(len(block.counts)):
-        for lane in range(width(block)):
-            add_pulls(block, arm, lane, int32(block.choices[lane] == int32(arm)), scale)
-
-
-def record_one_by_one(block: Block, scale: float) -> None:
-    for lane in range(width(block)):
-        add_pulls(block, uint32(block.choices[lane]), lane, int32(1), scale)
-
-
-def add_pulls(block: Block, arm: Any, lane: int, pulls: Any, scale: float) -> None:
-    pay = reward(block.payoffs[arm, lane], block.luck[lane], scale)
-    block.counts[arm, lane] += pulls
-    block.totals[arm, lane] += pulls * pay
-    block.means[arm, lane] = real(block.totals[arm, lane]) / real(block.counts[arm, lane])
-
-
-def keep_best(block: Block, arm: int, lane: int, score: Any) -> None:
-    best, choice = block.best[lane], block.choices[lane]
-    better = (arm == 0) | (score > best)
-    block.best[lane] = score if better else best
-    block.choices[lane] = int32(arm) if better else choice
-
-
-def highest_index(block: Block, t: int, parameters: Parameters) -> bool:
-    """Choose the arm with the highest `index`. False if one was NaN."""
-    invalid = False
-    for arm in range(len(block.counts)):
-        for lane in range(width(block)):
-            n = real(block.counts[arm, lane])
-            score = real(index(block.means[arm, lane], n, real(t), *parameters))
-            invalid |= score != score
-            keep_best(block, arm, lane, score)
-    return not invalid
-
-
-def explore_or_exploit(block: Block, t: int, parameters: Parameters) -> bool:
-    """Choose among all arms at random with probability `exploration`, and otherwise by `index`."""
-    highest_index(block, t, ())
-    chance = threshold(exploration(t, *parameters))
-    for lane in range(width(block)):
-        explores, greedy = ticket(block.streams, lane) < chance, block.choices[lane]
-        at_random = below(block.streams, lane, len(block.counts))
-        block.choices[lane] = at_random if explores else greedy
     return True
 
 
-def highest_normal_draw(block: Block, t: int, parameters: Parameters) -> bool:
-    """Choose by a draw from each Gaussian arm's posterior under a flat prior."""
-    for arm in range(len(block.counts)):
-        for lane in range(width(block)):
-            n = real(block.counts[arm, lane])
-            spread = parameters[0] / np.sqrt(n)
-            keep_best(block, arm, lane, block.means[arm, lane] + spread * draw(block.streams, lane))
+def decide(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters) -> None:
+    """Explore where the policy does, draw the luck of the pull, and draw lots where arms are tied."""
+    chance = threshold(exploration(t, *parameters) if explores and t > count(arms) else 0.0)
+    signs = int32(0)
+    for lane in range(lanes):
+        choice = runs.choice[lane]
+        if explores:
+            at_random = below(runs.streams, lane, count(arms))
+            choice = at_random if ticket(runs.streams, lane) < chance else choice
+        runs.choice[lane], runs.luck[lane] = choice, draw(runs.streams, lane)
+        signs = int32(signs | choice)
+    for lane in range(lanes if signs < 0 else 0):
+        if runs.choice[lane] == UNDECIDED:
+            tied = 0
+            for arm in range(len(arms)):
+                if score(arms[arm], lane, t, parameters) == runs.best[lane]:
+                    tied += 1
+                    if below(runs.streams, lane, tied) == 0:
+                        runs.choice[lane] = arm
+
+
+def in_one_pass(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, scale: float) -> bool:
+    """For a few arms and a short score: the loop over arms is unrolled, and the best stays in registers."""
+    for lane in range(lanes):
+        pulled, luck, best, choice = runs.choice[lane], runs.luck[lane], real(-np.inf), UNDECIDED
+        for arm in range(count(arms)):
+            add_pulls(arms[arm], lane, int32(pulled == arm), reward(arms[arm].payoffs[lane], luck, scale))
+            best, choice = keep_best(best, choice, score(arms[arm], lane, t, parameters), arm)
+        runs.best[lane], runs.choice[lane] = best, choice
     return True
 
 
-def highest_beta_draw(block: Block, t: int, parameters: Parameters) -> bool:
-    """Choose by a draw from each arm's Beta(1 + wins, 1 + losses): X / (X + Y) for two gamma draws."""
-    for arm in range(len(block.counts)):
-        for side in range(2):
-            draw_gammas(block, arm, side)
-        for lane in range(width(block)):
-            keep_best(block, arm, lane, block.gammas[0, lane] / block.gammas[1, lane])  # ranks alike
-    return True
+def arm_by_arm(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, scale: float) -> bool:
+    record(arms, runs, lanes, parameters, scale)
+    prepare(arms, runs, lanes, t, parameters)
+    invalid = int32(0)
+    for lane in range(lanes):
+        runs.best[lane] = -np.inf
+    for arm in range(len(arms)):
+        for lane in range(lanes):
+            value = score(arms[arm], lane, t, parameters)
+            invalid = int32(invalid | int32(value != value))
+            runs.best[lane], runs.choice[lane] = keep_best(runs.best[lane], runs.choice[lane], value, arm)
+    return invalid == 0
 
 
-def draw_gammas(block: Block, arm: int, side: int) -> None:
-    """Every lane tries at once; the few that are rejected try again one by one."""
-    for lane in range(width(block)):
-        block.gammas[side, lane] = try_gamma(block.streams, lane, gamma_shape(block, arm, lane, side))
-    for lane in range(width(block)):
-        while block.gammas[side, lane] <= 0:
-            block.gammas[side, lane] = try_gamma(block.streams, lane, gamma_shape(block, arm, lane, side))
+def keep_best(best: Any, choice: Any, value: Any, arm: int) -> tuple[Any, Any]:
+    otherwise = int32(choice | -int32(value == best))  # UNDECIDED has every bit set
+    kept = best + real(0)  # storing `best` itself becomes a masked store, which is very slow on AMD
+    return value if value > best else kept, int32(arm) if value > best else otherwise
 
 
-def gamma_shape(block: Block, arm: int, lane: int, side: int) -> Any:
-    wins, n = block.totals[arm, lane], block.counts[arm, lane]
-    return real(int32(1 + (n - wins if side else wins)))
+def record(arms: Records, runs: Any, lanes: int, parameters: Parameters, scale: float) -> None:
+    for lane in range(lanes if runs.choice[0] != UNDECIDED else 0):
+        arm = arms[uint32(runs.choice[lane])]
+        pay = reward(arm.payoffs[lane], runs.luck[lane], scale)
+        add_pulls(arm, lane, int32(1), pay)
+        learn(arm, lane, pay, parameters)
+        runs.pay[lane], runs.last[lane], runs.choice[lane] = pay, runs.choice[lane], UNDECIDED
+
+
+def add_pulls(arm: Any, lane: int, pulls: Any, pay: Any) -> None:
+    arm.counts[lane] += pulls
+    arm.totals[lane] += pulls * pay
+    arm.means[lane] = real(arm.totals[lane]) / real(arm.counts[lane])
+
+
+def add_regret(arms: Records, runs: Any, lanes: int, regrets: NDArray[np.float64]) -> None:
+    """`lost` corrects for the pulls that were made while the arms had other gaps."""
+    for lane in range(lanes):
+        regrets[lane] = runs.lost[lane]
+    for arm in range(len(arms)):
+        for lane in range(lanes):
+            regrets[lane] += arms[arm].counts[lane] * arms[arm].gaps[lane]
+
+
+def up_to_a_block(lanes: int) -> int:
+    return min(lanes, LANES)
+
+
+@functools.cache
+def always(number: int) -> Callable[[Any], int]:
+    """A filling for `count` or `width` that the compiler sees as a constant."""
+    return lambda _: number

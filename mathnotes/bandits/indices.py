@@ -6,12 +6,11 @@ from mathnotes.kernels.compiler import single
 from mathnotes.kernels.elementary import expm1, log1p
 
 
-def greedy_index(mean: float, n: float, t: float) -> float:
-    """The mean alone."""
-    return mean
+def no_epsilon(t: int, *others: float) -> float:
+    return 0.0
 
 
-def fixed_epsilon(t: int, epsilon: float) -> float:
+def fixed_epsilon(t: int, epsilon: float, *others: float) -> float:
     """The same chance of exploring at every step."""
     return epsilon
 

@@ -7,20 +7,26 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mathnotes.arguments import number
-from mathnotes.bandits import block, indices
+from mathnotes.bandits import block, indices, scores
 from mathnotes.bandits.arms import Arms, Gaussian
 from mathnotes.kernels.bonus import ucb_index
-from mathnotes.kernels.fingerprint import names, own_function
-
-Rule = tuple[dict[str, Any], tuple[Any, ...]]
-"""The functions for the kernel's slots, and the numbers passed to them."""
+from mathnotes.kernels.faults import refuse_randomness
+from mathnotes.kernels.fingerprint import own_function
 
 MAX_PARAMETER = 1e12
+FEW_ARMS = 10  # up to here a kernel is compiled for each number of arms
+
+
+class Rule(NamedTuple):
+    """The functions for the kernel's slots, and the numbers passed to them."""
+
+    parts: dict[str, Any]
+    parameters: tuple[Any, ...]
 
 
 class Policy(ABC):
@@ -30,13 +36,29 @@ class Policy(ABC):
     def _rule(self, arms: Arms) -> Rule: ...
 
 
-def _by_index(arms: Arms, index: Callable[..., float], *parameters: float) -> Rule:
-    return {"choose": block.highest_index, "index": index}, tuple(map(arms.real, parameters))
+def _rule(real: type, score: Callable[..., Any], *parameters: float, **parts: Any) -> Rule:
+    usual = {"choose": block.arm_by_arm, "prepare": scores.nothing, "learn": scores.nothing}
+    parts = {**usual, "exploration": indices.no_epsilon, "real": real, "score": score, **parts}
+    parts["explores"] = parts["exploration"] is not indices.no_epsilon
+    return Rule(parts, tuple(map(np.float64 if parts["explores"] else real, parameters)))
 
 
-def _exploring(exploration: Callable[..., float], parameter: float) -> Rule:
-    parts = {"choose": block.explore_or_exploit, "index": indices.greedy_index, "exploration": exploration}
-    return parts, (float(parameter),)
+def _is_small(arms: Arms) -> bool:
+    """Whether the state of all the arms is worth passing through the registers at every step."""
+    return len(arms) <= FEW_ARMS and arms.real is np.float32
+
+
+def _exploring(arms: Arms, exploration: Callable[..., float], parameter: float) -> Rule:
+    choose = block.in_one_pass if _is_small(arms) else block.arm_by_arm
+    return _rule(arms.real, scores.by_mean, parameter, exploration=exploration, choose=choose)
+
+
+def _upper_bound(arms: Arms, c: float) -> Rule:
+    # In float32, a bonus far smaller or larger than the rewards would round one of the two away.
+    real = arms.real if c == 0 or 1e-2 <= c <= 1e2 else np.float64
+    if _is_small(arms) and real is arms.real:
+        return _rule(real, scores.by_index, c, index=ucb_index, choose=block.in_one_pass)
+    return _rule(real, scores.by_spread, c, learn=scores.remember_spread)
 
 
 @dataclass(frozen=True)
@@ -49,7 +71,7 @@ class EpsilonGreedy(Policy):
         number("epsilon", self.epsilon, 0, 1)
 
     def _rule(self, arms: Arms) -> Rule:
-        return _exploring(indices.fixed_epsilon, self.epsilon)
+        return _exploring(arms, indices.fixed_epsilon, self.epsilon)
 
 
 @dataclass(frozen=True)
@@ -62,7 +84,7 @@ class DecayingEpsilon(Policy):
         number("scale", self.scale, 0, MAX_PARAMETER)
 
     def _rule(self, arms: Arms) -> Rule:
-        return _exploring(indices.decaying_epsilon, self.scale)
+        return _exploring(arms, indices.decaying_epsilon, self.scale)
 
 
 @dataclass(frozen=True)
@@ -75,7 +97,7 @@ class UCB(Policy):
         number("c", self.c, 0, MAX_PARAMETER)
 
     def _rule(self, arms: Arms) -> Rule:
-        return _by_index(arms, ucb_index, self.c)
+        return _upper_bound(arms, self.c)
 
 
 @dataclass(frozen=True)
@@ -90,9 +112,9 @@ class KLUCB(Policy):
     """The arm with the largest mean q for which n KL(mean, q) ≤ ln t, in the arms' own divergence."""
 
     def _rule(self, arms: Arms) -> Rule:
-        if isinstance(arms, Gaussian):
-            return _by_index(arms, ucb_index, math.sqrt(2) * arms.scale)
-        return _by_index(arms, indices.klucb_index)
+        if isinstance(arms._kind, Gaussian):
+            return _upper_bound(arms, math.sqrt(2) * arms.scale)
+        return _rule(arms.real, scores.by_index, index=indices.klucb_index)
 
 
 @dataclass(frozen=True)
@@ -100,9 +122,60 @@ class Thompson(Policy):
     """The arm with the highest draw from its posterior. The prior is Beta(1, 1), or flat if Gaussian."""
 
     def _rule(self, arms: Arms) -> Rule:
-        if isinstance(arms, Gaussian):
-            return {"choose": block.highest_normal_draw}, (arms.real(arms.scale),)
-        return {"choose": block.highest_beta_draw}, ()
+        if isinstance(arms._kind, Gaussian):
+            return _rule(arms.real, scores.by_memory, arms.scale, prepare=scores.draw_normals)
+        return _rule(arms.real, scores.by_memory, prepare=scores.draw_betas)
+
+
+@dataclass(frozen=True)
+class Gradient(Policy):
+    """An arm drawn by the softmax of preferences, which move by `alpha` × (reward − the mean reward)."""
+
+    alpha: float
+
+    def __post_init__(self) -> None:
+        number("alpha", self.alpha, 0, MAX_PARAMETER)
+
+    def _rule(self, arms: Arms) -> Rule:
+        return _rule(np.float64, scores.by_memory, self.alpha, prepare=scores.follow_gradient)
+
+
+@dataclass(frozen=True)
+class ConstantStep(Policy):
+    """ε-greedy on values that start at `initial` and move a share `alpha` of the way to each reward.
+
+    It forgets old rewards. With `epsilon` 0 and a high `initial`, it is optimistic initialisation.
+    """
+
+    epsilon: float
+    alpha: float
+    initial: float = 0.0
+
+    def __post_init__(self) -> None:
+        number("epsilon", self.epsilon, 0, 1)
+        number("alpha", self.alpha, 0, 1)
+        number("initial", self.initial, -MAX_PARAMETER, MAX_PARAMETER)
+
+    def _rule(self, arms: Arms) -> Rule:
+        parts = {"exploration": indices.fixed_epsilon, "learn": scores.step_towards}
+        return _rule(np.float64, scores.by_memory, self.epsilon, self.alpha, self.initial, **parts)
+
+
+@dataclass(frozen=True)
+class DiscountedUCB(Policy):
+    """UCB in which a pull made k steps ago counts `gamma`^k times, in the mean, in n and in t."""
+
+    c: float
+    gamma: float
+
+    def __post_init__(self) -> None:
+        number("c", self.c, 0, MAX_PARAMETER)
+        if number("gamma", self.gamma, 0, 1) in (0, 1):
+            raise ValueError(f"gamma must be strictly between 0 and 1, not {self.gamma}")
+
+    def _rule(self, arms: Arms) -> Rule:
+        parts = {"prepare": scores.fade, "learn": scores.add_to_record}
+        return _rule(np.float64, scores.by_faded_record, self.c, self.gamma, **parts)
 
 
 class IndexPolicy(Policy):
@@ -110,7 +183,7 @@ class IndexPolicy(Policy):
 
     The function, and those that it calls, are compiled into the simulator, so it may use arithmetic,
     `math` and NumPy's scalar functions, but no arrays of its own making and no random numbers. Its
-    arguments are floats (float32, as a rule), and n ≥ 1. New `parameters` need no new compilation.
+    arguments are float64, and n ≥ 1. New `parameters` need no new compilation.
     """
 
     def __init__(self, index: Callable[..., float], *parameters: float) -> None:
@@ -122,11 +195,10 @@ class IndexPolicy(Policy):
         except TypeError as error:
             wanted = f"(mean, n, t) and {len(parameters)} parameter(s)"
             raise ValueError(f"{function.__name__} must take {wanted}: {error}") from None
-        if "random" in names(function.__code__):
-            raise ValueError(f"{function.__name__} draws random numbers, which no seed could reproduce")
+        refuse_randomness(function)
         self.index = function
         self.parameters = tuple(number(f"parameters[{i}]", value) for i, value in enumerate(parameters))
-        with contextlib.suppress(ArithmeticError, ValueError), np.errstate(all="ignore"):
+        with contextlib.suppress(ArithmeticError, LookupError, ValueError), np.errstate(all="ignore"):
             if not isinstance(sample := function(0.5, 2.0, 10.0, *self.parameters), Real | np.bool_):
                 raise TypeError(f"{function.__name__} must return a number, not {sample!r}")
 
@@ -134,4 +206,4 @@ class IndexPolicy(Policy):
         return f"IndexPolicy({', '.join([self.index.__name__, *map(repr, self.parameters)])})"
 
     def _rule(self, arms: Arms) -> Rule:
-        return _by_index(arms, self.index, *self.parameters)
+        return _rule(np.float64, scores.by_index, *self.parameters, index=self.index)

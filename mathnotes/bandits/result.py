@@ -14,7 +14,8 @@ class Result:
     """The runs of one policy.
 
     `regrets` is (runs, checkpoints), at the steps in `times`. `pulls` and `late_pulls` are (runs, arms):
-    the pulls of each arm over the whole run and over its second half.
+    the pulls of each arm over the whole run and over its second half. `late_regrets` is each run's regret
+    in its second half.
     """
 
     arms: Arms
@@ -22,6 +23,7 @@ class Result:
     regrets: NDArray[np.float64]
     pulls: NDArray[np.int32]
     late_pulls: NDArray[np.int32]
+    late_regrets: NDArray[np.float64]
 
     def __repr__(self) -> str:
         return f"<Result of {len(self.pulls):,} runs of {self.horizon:,} pulls: regret {self.regret()}>"
@@ -49,7 +51,7 @@ class Result:
 
     def slope(self) -> Estimate:
         """The regret a pull over the second half."""
-        return Estimate.of((self.late_pulls * self.arms.gaps).sum(axis=1) / self.late_pulls[0].sum())
+        return Estimate.of(self.late_regrets / self.late_pulls[0].sum())
 
     def shares(self) -> list[Estimate]:
         """Each arm's share of the pulls over the whole run."""
@@ -61,7 +63,7 @@ class Result:
 
 
 def _shares(pulls: NDArray[np.int32]) -> list[Estimate]:
-    return [Estimate.of(column) for column in pulls.T / pulls[0].sum()]
+    return [Estimate.of(column / pulls[0].sum()) for column in pulls.T]
 
 
 @dataclass(frozen=True, eq=False)

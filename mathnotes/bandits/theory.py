@@ -1,12 +1,12 @@
 """Closed forms to hold the simulations against."""
 
 from mathnotes.arguments import number
-from mathnotes.bandits.arms import Arms
+from mathnotes.bandits.arms import Arms, Changing, RandomGaussian
 
 
 def epsilon_slope(arms: Arms, epsilon: float) -> float:
     """ε × the mean gap: ε-greedy's regret a pull once it has found the best arm."""
-    return number("epsilon", epsilon, 0, 1) * float(arms.gaps.mean())
+    return number("epsilon", epsilon, 0, 1) * float(_fixed(arms).gaps.mean())
 
 
 def epsilon_ceiling(arms: Arms, epsilon: float) -> float:
@@ -16,6 +16,12 @@ def epsilon_ceiling(arms: Arms, epsilon: float) -> float:
 
 def lai_robbins(arms: Arms) -> float:
     """Σ gap / KL(arm, best arm): the limit below which no consistent policy's regret / ln T can stay."""
-    best = float(arms.means.max())
+    best = float(_fixed(arms).means.max())
     divergences = [(best - mean, arms._divergence(mean, best)) for mean in arms.means.tolist() if mean < best]
     return sum(gap / divergence for gap, divergence in divergences)
+
+
+def _fixed(arms: Arms) -> Arms:
+    if isinstance(arms, Changing | RandomGaussian):
+        raise ValueError(f"this formula needs arms whose means are fixed, not {arms!r}")
+    return arms

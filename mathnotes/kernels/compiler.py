@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mathnotes import cache
-from mathnotes.kernels.fingerprint import fingerprint, identity, own_function, references
+from mathnotes.kernels.fingerprint import fingerprint, identity, is_fixed, own_function, references
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -49,6 +49,8 @@ def compiled(kernel: Function, **parts: Any) -> Function:
 def _build(kernel: Any, parts: Mapping[str, Any]) -> Any:
     import numba
 
+    if numba.config.DISABLE_JIT:
+        raise ValueError("the simulators only run compiled; unset NUMBA_DISABLE_JIT")
     name = fingerprint(kernel, parts)
     dispatcher = numba.njit(**_OPTIONS)(_link(kernel, name, parts, ()))
     dispatcher._cache = _OneFileCache(f"{kernel.__name__}-{name}", numba.__version__)
@@ -86,7 +88,8 @@ def _helper(value: Any, parts: Mapping[str, Any], callers: tuple[Any, ...]) -> A
         raise ValueError(f"{function.__name__} calls itself; compiled code must use a loop instead")
     name = fingerprint(function, parts)
     if name not in _helpers:
-        inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+        checks = {"boundscheck": not is_fixed(function)}
+        inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **checks, **_OPTIONS)
         _helpers[name] = inlined(_link(function, name, parts, callers))
     return _helpers[name]
 

@@ -6,6 +6,7 @@ notebook and for a module that was edited after its import.
 
 import dis
 import functools
+import os
 import sys
 from collections.abc import Mapping
 from types import CodeType, FunctionType, ModuleType
@@ -16,6 +17,8 @@ import numpy as np
 from mathnotes.cache import digest
 
 LIBRARIES = {"numpy", "numba", "scipy", *sys.stdlib_module_names} - {"__main__"}
+SIMULATORS = tuple(f"mathnotes.{name}." for name in ("kernels", "stats", "bandits", "rl", "mcts"))
+_THIS_PROCESS = os.urandom(8).hex()
 
 
 class Slot:
@@ -32,7 +35,8 @@ def slot() -> Any:
 
 def own_function(value: Any) -> FunctionType | None:
     """The plain Python function behind `value`, unless Numba implements it as part of a library."""
-    value = getattr(value, "py_func", value)
+    value = getattr(value, "_dispatcher", value)  # numba.vectorize
+    value = getattr(value, "py_func", None) or getattr(value, "_pyfunc", value)  # numba.njit, numba.cfunc
     if isinstance(value, FunctionType) and str(value.__module__).partition(".")[0] not in LIBRARIES:
         return value
     return None
@@ -61,9 +65,7 @@ def fingerprint(value: Any, parts: Mapping[str, Any], seen: tuple[Any, ...] = ()
     if function := own_function(value):
         if function in seen:
             return function.__name__
-        used = references(function, parts)
-        for name, module in list(used.items()):
-            used |= _attributes(name, module, set(names(function.__code__)))
+        used = _reachable(function, parts)
         inputs = (function.__code__, function.__defaults__, hasattr(function, "single"), *used.items())
         return fingerprint(inputs, parts, (*seen, function))
     if isinstance(value, CodeType):
@@ -78,7 +80,29 @@ def fingerprint(value: Any, parts: Mapping[str, Any], seen: tuple[Any, ...] = ()
         return value.__name__
     if isinstance(value, type):
         return repr((value, [repr(item) for item in getattr(value, "__members__", {}).values()]))
+    if callable(value) and not _in_library(value):
+        return f"{_THIS_PROCESS} {id(value)}"  # nothing tells what it does, so no other process may share it
     return repr(value)
+
+
+def called(function: Any) -> list[FunctionType]:
+    """`function`, and every plain function that compiling it would take in."""
+    found = list(filter(None, [own_function(function)]))
+    for each in found:
+        found += {*filter(None, map(own_function, _reachable(each, {}).values()))} - {*found}
+    return found
+
+
+def _in_library(value: Any) -> bool:
+    name = getattr(value, "__name__", "")
+    return any(getattr(sys.modules.get(home), name, None) is value for home in ("numpy", "math", "builtins"))
+
+
+def _reachable(function: FunctionType, parts: Mapping[str, Any]) -> dict[str, Any]:
+    used = references(function, parts)
+    for name, module in list(used.items()):
+        used |= _attributes(name, module, set(names(function.__code__)))
+    return used
 
 
 def _attributes(path: str, module: Any, wanted: set[str]) -> dict[str, Any]:
@@ -95,9 +119,9 @@ def _attributes(path: str, module: Any, wanted: set[str]) -> dict[str, Any]:
 def identity(part: Any) -> Any:
     """A quick key for a part within one process. Only a user's function can change under us."""
     function = own_function(part)
-    return fingerprint(part, {}) if function and not _is_fixed(function) else part
+    return fingerprint(part, {}) if function and not is_fixed(function) else part
 
 
-@functools.lru_cache(maxsize=256)
-def _is_fixed(function: FunctionType) -> bool:
-    return str(function.__module__).startswith("mathnotes.") and function.__closure__ is None
+def is_fixed(function: Any) -> bool:
+    """Whether `function` is the simulators' own. An experiment is the author's, although it is in the package."""
+    return str(function.__module__).startswith(SIMULATORS)

@@ -12,6 +12,7 @@ from mathnotes.kernels.streams import derive_seed, new_streams
 from mathnotes.kernels.threads import in_parallel, split
 from mathnotes.mcts import tree as kernel
 from mathnotes.mcts.position import Position
+from mathnotes.mcts.rules import rules
 
 MAX_SIMULATIONS = 5_000_000
 SLICE = 200_000  # simulations between chances to stop
@@ -57,9 +58,7 @@ class Player:
     ) -> Iterator[int]:
         for position in positions:
             position.open_moves()
-        game = type(positions[0])
-        rules = {"size": game.size, "legal": game.legal, "place": game.place, "won": game.won}
-        grow = compiled(kernel.grow_each, **rules, **self._parts)
+        grow = compiled(kernel.grow_each, **rules(positions[0]), **self._parts)
         states = np.array([(position.mine, position.theirs) for position in positions], np.int64)
         streams = new_streams(whole("seed", seed, 0, MAX_SEED), first, len(positions))
         for start in range(0, self.simulations, SLICE):
@@ -73,7 +72,8 @@ class UCT(Player):
 
     def __init__(self, simulations: int, c: float = 1.0) -> None:
         c = number("c", c, 0, 1e12)
-        super().__init__(simulations, c, choose=kernel.highest_ucb, deepens=True, merit=kernel.most_visited)
+        choose = kernel.highest_ucb if c else kernel.epsilon_greedy
+        super().__init__(simulations, c, choose=choose, deepens=True, merit=kernel.most_visited)
 
 
 class EpsilonTree(Player):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import ClassVar, Self
 
+from mathnotes.kernels.faults import fault
+
 
 @dataclass(frozen=True)
 class Position(ABC):
@@ -43,8 +45,15 @@ class Position(ABC):
     @property
     def moves(self) -> list[int]:
         """The legal moves, counted from 0; none once the game is over."""
-        mask = 0 if self.lost else self.legal(self.mine, self.theirs)
-        return [move for move in range(self.size) if mask >> move & 1]
+        return [] if self.lost else self._legal_moves(self.mine, self.theirs)
+
+    @classmethod
+    def _legal_moves(cls, mine: int, theirs: int) -> list[int]:
+        # A negative mask, such as ~taken, means every move but those taken.
+        if (mask := int(cls.legal(mine, theirs))) >> cls.size > 0:
+            reason = f"move {mask.bit_length() - 1} is allowed at {mine, theirs}, but size is {cls.size}"
+            raise fault(cls.legal, f"{reason}; moves count from 0 to size − 1")
+        return [move for move in range(cls.size) if mask >> move & 1]
 
     def play(self, *moves: int) -> Self:
         """The position after these moves."""

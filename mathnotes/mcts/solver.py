@@ -1,15 +1,18 @@
 """The referee: exact values by negamax."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import TypeVar
 
+from mathnotes.mcts.games import ConnectFour, TicTacToe
 from mathnotes.mcts.position import Position
 
 Game = TypeVar("Game", bound=Position)
+State = tuple[int, int]
 
 MAX_POSITIONS = 300_000
 
-_known: dict[type[Position], dict[tuple[int, int], int]] = {}
+# The rules of any other game may read a global that changes between calls, so its values are not kept.
+_known: dict[type[Position], dict[State, int]] = {TicTacToe: {}, ConnectFour: {}}
 
 
 def solve(position: Position) -> int:
@@ -17,36 +20,14 @@ def solve(position: Position) -> int:
 
     This suits tic-tac-toe and the endings of Connect Four. It gives up after 300,000 new positions.
     """
-    game = type(position)
-    known = _known.setdefault(game, {})
-    if len(known) > MAX_POSITIONS:
-        known.clear()
-    limit = len(known) + MAX_POSITIONS
-
-    def value(mine: int, theirs: int) -> int:
-        if (mine, theirs) not in known:
-            if len(known) > limit:
-                raise ValueError(f"the position is too deep to solve within {MAX_POSITIONS:,} positions")
-            known[mine, theirs] = best(mine, theirs)
-        return known[mine, theirs]
-
-    def best(mine: int, theirs: int) -> int:
-        legal = game.legal(mine, theirs)
-        results = [game.place(mine, theirs, move) for move in range(game.size) if legal >> move & 1]
-        if any(game.won(*result) for result in results):
-            return 1
-        highest = -1 if results else 0
-        for mover, other in results:
-            if (highest := max(highest, -value(other, mover))) == 1:
-                break
-        return highest
-
-    return -1 if position.lost else value(position.mine, position.theirs)
+    return _solve(position, _known.get(type(position), {}))
 
 
 def best_moves(position: Position) -> list[int]:
     """The moves that keep the position's exact value."""
-    return [move for move in position.open_moves() if -solve(position.play(move)) == solve(position)]
+    known = _known.get(type(position), {})
+    values = {move: -_solve(position.play(move), known) for move in position.open_moves()}
+    return [move for move, value in values.items() if value == max(values.values())]
 
 
 def positions(start: Game) -> Iterator[list[Game]]:
@@ -55,3 +36,37 @@ def positions(start: Game) -> Iterator[list[Game]]:
     while layer:
         yield layer
         layer = list(dict.fromkeys(position.play(move) for position in layer for move in position.moves))
+
+
+def _solve(position: Position, known: dict[State, int]) -> int:
+    """Depth first, on a stack of its own, so that a game may be longer than Python's recursion limit."""
+    if position.lost:
+        return -1
+    if len(known) > MAX_POSITIONS:
+        known.clear()
+    game, start, limit = type(position), (position.mine, position.theirs), len(known) + MAX_POSITIONS
+    path = {} if start in known else {start: _value(game, start, known)}
+    while path:
+        state = next(reversed(path))
+        if (needed := next(path[state], None)) is None:
+            path.popitem()
+        elif needed in path:
+            raise ValueError(f"{game.__name__} can return to the position {needed}, so it has no exact value")
+        elif len(known) + len(path) > limit:
+            raise ValueError(f"the position is too deep to solve within {MAX_POSITIONS:,} positions")
+        else:
+            path[needed] = _value(game, needed, known)
+    return known[start]
+
+
+def _value(game: type[Position], state: State, known: dict[State, int]) -> Generator[State, None, None]:
+    """Put the value of `state` into `known`, yielding each position that must be there first."""
+    results = [game.place(*state, move) for move in game._legal_moves(*state)]
+    highest = 1 if any(game.won(*result) for result in results) else -1 if results else 0
+    for mover, other in results:
+        if highest == 1:
+            break
+        if (other, mover) not in known:
+            yield other, mover
+        highest = max(highest, -known[other, mover])
+    known[state] = highest

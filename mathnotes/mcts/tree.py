@@ -93,7 +93,7 @@ def roll_out(tree: Tree, node: Any, mine: int, theirs: int) -> int:
         return WIN
     points = LOSS
     for _ in range(MAX_PLIES):
-        moves = legal(mine, theirs) & (1 << size) - 1
+        moves = legal_moves(mine, theirs)
         if moves == 0:
             return DRAW
         theirs, mine = place(mine, theirs, random_move(moves, tree.stream))
@@ -136,7 +136,14 @@ def highest_ucb(tree: Tree, node: Any, c: Any) -> Any:
 def epsilon_greedy(tree: Tree, node: Any, epsilon: Any) -> Any:
     if ticket(tree.stream, 0) < threshold(epsilon):
         return uint32(tree.nodes[node].first + below(tree.stream, 0, tree.nodes[node].children))
-    return highest_ucb(tree, node, real(0))
+    # With no bonus a tie can last, so it is drawn afresh.
+    best, highest, tied = ROOT, real(-1), 0
+    for i in children(tree.nodes[node]):
+        mean = tree.nodes[i].mean
+        tied = 1 if mean > highest else tied + (mean == highest)
+        if mean > highest or (mean == highest and below(tree.stream, 0, tied) == 0):
+            best, highest = uint32(i), mean
+    return best
 
 
 def in_turn(tree: Tree, node: Any, unused: Any) -> Any:
@@ -160,7 +167,13 @@ def children(node: Any) -> range:
 def reset(node: Any, mine: int, theirs: int) -> None:
     node.visits = node.points = node.children = node.next = 0
     node.lost = won(theirs, mine)
-    node.untried = 0 if node.lost else legal(mine, theirs) & (1 << size) - 1
+    node.untried = 0 if node.lost else legal_moves(mine, theirs)
+
+
+def legal_moves(mine: int, theirs: int) -> int:
+    if (mask := legal(mine, theirs)) >> size > 0:
+        raise ValueError("legal allowed a move beyond the game's size; moves count from 0 to size − 1")
+    return mask & (1 << size) - 1
 
 
 def random_move(moves: int, stream: Streams) -> Any:

@@ -11,7 +11,7 @@ from mathnotes.rl.mdp import MDP, distributions, first
 Array = NDArray[np.float64]
 
 SWEEPS = 30  # Bellman backups between exact evaluations
-TOLERANCE = 1e-12  # relative to the largest value
+TOLERANCE = 1e-12  # relative to the terms that make up a value
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +39,24 @@ def value_iteration(mdp: MDP) -> Solution:
     while True:
         values = policy_evaluation(mdp, policy)
         q = action_values(mdp, values)
-        slack = TOLERANCE * abs(q).max()
-        if (q.max(axis=1) <= values + slack).all() or policy.tobytes() in tried:
+        if _best_actions(mdp, values, q)[np.arange(mdp.states), policy].all() or policy.tobytes() in tried:
             return Solution(values, q, policy)
         tried.add(policy.tobytes())
         for _ in range(SWEEPS):
-            q = action_values(mdp, q.max(axis=1))
-        policy = _pick(mdp, q >= q.max(axis=1, keepdims=True) - slack, "a loop pays without bound")
+            q = action_values(mdp, values := q.max(axis=1))
+        policy = _pick(mdp, _best_actions(mdp, values, q), "a loop pays without bound")
+
+
+def _best_actions(mdp: MDP, values: Array, q: Array) -> NDArray[np.bool_]:
+    """Those that no other beats by more than rounding, at each action's own scale."""
+    rounding = TOLERANCE * (abs(mdp.rewards) + mdp.discount * (mdp.transitions @ abs(values)))
+    return q + rounding >= (q - rounding).max(axis=1, keepdims=True)
 
 
 def policy_evaluation(mdp: MDP, policy: ArrayLike) -> Array:
     """The values of a policy, given as an action a state (S,) or as probabilities (S, A)."""
+    from scipy.linalg import lu_factor, lu_solve
+
     weights = _weights(mdp, np.asarray(policy))
     if mdp.discount == 1:
         _pick(mdp, weights > 0, "the policy never ends the episode")
@@ -57,7 +64,8 @@ def policy_evaluation(mdp: MDP, policy: ArrayLike) -> Array:
     moves = np.einsum("sa,sat->st", weights, mdp.transitions)[np.ix_(live, live)]
     values = np.zeros(mdp.states)
     pay = (weights * mdp.rewards).sum(axis=1)[live]
-    values[live] = np.linalg.solve(np.eye(len(moves)) - mdp.discount * moves, pay)
+    # The transpose is factored without swapping rows, so a tiny value never meets a huge one's rounding.
+    values[live] = lu_solve(lu_factor((np.eye(len(moves)) - mdp.discount * moves).T), pay, trans=1)
     return values
 
 
