@@ -1,6 +1,8 @@
 site_name: 수학 노트
 site_description: 표와 그림과 숫자를 모두 빌드할 때 계산하고 검증하는 수학 노트
 site_url: !ENV [SITE_URL, ""]
+repo_url: !ENV [REPO_URL, ""]  # readers install the labs' package from here
+edit_uri: ""
 
 # A folder stands for its pages, sorted by the `order` in their front matter.
 nav:
@@ -42,8 +44,9 @@ plugins:
   - search
   - mathnotes:  # also runs the labs, through mkdocs-jupyter
       seed: !ENV [MATHNOTES_SEED, 0]
-      time_limit: 120  # seconds, for each experiment and each lab
+      time_limit: 120  # seconds, for each experiment, script and lab; a page may set its own
 
+# Only for pages with `parser: mkdocs` in their front matter.
 markdown_extensions:
   - admonition
   - attr_list
@@ -52,6 +55,8 @@ markdown_extensions:
   - pymdownx.details
   - pymdownx.highlight
   - pymdownx.superfences
+  - pymdownx.tabbed:
+      alternate_style: true
   - pymdownx.tasklist
   - pymdownx.tilde:
       subscript: false  # in Korean a single ~ marks a range

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+LIMIT = 256 * 2**20  # bytes, for each kind of entry
 
 
 def is_checkout(root: Path) -> bool:
@@ -38,6 +39,8 @@ def read(path: Path) -> bytes | None:
         checksum, _, payload = path.read_bytes().partition(b"\n")
     except OSError:
         return None
+    with contextlib.suppress(OSError):
+        path.touch()
     return payload if checksum == digest(path.name, payload).encode() else None
 
 
@@ -51,3 +54,14 @@ def write(path: Path, payload: bytes) -> None:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
+        _prune(path)
+
+
+def _prune(newest: Path) -> None:
+    """Remove the entries that were used longest ago, until those beside `newest` fit the limit."""
+    entries = {path: path.stat() for path in newest.parent.iterdir()}
+    excess = sum(stat.st_size for stat in entries.values()) - LIMIT
+    for path in sorted(entries.keys() - {newest}, key=lambda path: entries[path].st_mtime):
+        if excess > 0 and (path.suffix == ".partial" or read(path) is not None):  # no one else's file
+            path.unlink()
+            excess -= entries[path].st_size

@@ -1,10 +1,12 @@
-"""A measured mean with its standard error, and what it takes for one to beat another."""
+"""A measured value with its error, and what it takes for one to beat another."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from mathnotes.numerals import number_text
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -12,63 +14,94 @@ if TYPE_CHECKING:
 __all__ = ["Estimate"]
 
 SIGMAS = 3
-"""Standard errors by which a comparison must hold."""
+"""Standard errors by which a comparison must hold, on a large sample with no skew."""
+
+ROUNDING = 1e-12
+"""The share of two numbers' size within which their difference is only rounding."""
 
 
 @dataclass(frozen=True)
 class Estimate:
     """A `mean` and its standard error `se`.
 
-    `a < b` is true only when b exceeds a by more than three standard errors of the difference, so
-    `a < b` and `a > b` can both be false. Arithmetic and comparisons take their two sides to be
-    independent; for two measures of the same runs, pass the per-run differences to `Estimate.of`.
+    `a < b` is true only when b exceeds a by more than the margin of the difference, so `a < b` and
+    `a > b` can both be false. The margin is three standard errors, or more where a sample is small or
+    skewed, so that a false comparison passes about 0.13% of the time. Arithmetic and comparisons take
+    their two sides to be independent; for two measures of the same runs, pass the per-run differences
+    to `Estimate.of`.
     """
 
     mean: float
     se: float
+    margins: tuple[float, float] | None = field(default=None, repr=False, compare=False)
 
     @classmethod
     def of(cls, samples: ArrayLike) -> Estimate:
         """The mean of independent samples, with standard error s/√n (NaN for a single sample)."""
-        import numpy as np
+        from mathnotes import margins
 
-        values = np.asarray(samples, dtype=float)
-        if values.ndim != 1 or not values.size:
-            raise ValueError(f"samples must be a flat, non-empty list, not of shape {values.shape}")
-        mean, n = float(values.mean()), values.size
-        squares = float(np.square(values - mean).sum())
-        return cls(mean, math.sqrt(squares / (n - 1) / n) if n > 1 else math.nan)
+        return cls(*margins.of_mean(samples))
 
     @classmethod
     def share(cls, outcomes: ArrayLike) -> Estimate:
         """The share of true outcomes. The error is Agresti and Coull's, so 0 of 200 is not certainty."""
-        import numpy as np
+        from mathnotes import margins
 
-        hits = np.asarray(outcomes)
-        if not np.isin(hits, (0, 1)).all():
-            raise ValueError("outcomes must be true or false; compare first, or take a mean with Estimate.of")
-        mean, n = cls.of(hits).mean, hits.size
-        adjusted = (mean * n + 2) / (n + 4)
-        return cls(mean, math.sqrt(adjusted * (1 - adjusted) / (n + 4)))
+        return cls(*margins.of_share(outcomes))
+
+    @classmethod
+    def quantile(cls, samples: ArrayLike, q: float) -> Estimate:
+        """The value below which a share q of the population lies. With q = 1, the maximum."""
+        from mathnotes import margins
+
+        return cls(*margins.of_quantile(samples, q))
+
+    @classmethod
+    def median(cls, samples: ArrayLike) -> Estimate:
+        """The quantile at one half."""
+        return cls.quantile(samples, 0.5)
+
+    @classmethod
+    def sd(cls, samples: ArrayLike) -> Estimate:
+        """The standard deviation of the population."""
+        from mathnotes import margins
+
+        return cls(*margins.of_sd(samples))
+
+    @property
+    def below(self) -> float:
+        """How far under the mean the truth may lie."""
+        return self.margins[0] if self.margins else SIGMAS * self.se
+
+    @property
+    def above(self) -> float:
+        """How far over the mean the truth may lie."""
+        return self.margins[1] if self.margins else SIGMAS * self.se
+
+    @property
+    def reach(self) -> float:
+        """How far from 0 the truth may lie."""
+        return max(self.mean + self.above, self.below - self.mean)
 
     def near(self, other: Estimate | float, *, within: float) -> bool:
-        """Whether the difference, with three standard errors added, is at most `within`."""
-        difference = self - other
-        return abs(difference.mean) + SIGMAS * difference.se <= within
+        """Whether the difference, with its margin added, is at most `within`."""
+        return exact_sum(within, -(self - other).reach) >= 0
 
     def __lt__(self, other: Estimate | float) -> bool:
         difference = other - self
-        return difference.mean > SIGMAS * difference.se
+        return difference.mean > difference.below
 
     def __gt__(self, other: Estimate | float) -> bool:
         return as_estimate(other) < self
 
     def __neg__(self) -> Estimate:
-        return Estimate(-self.mean, self.se)
+        return Estimate(-self.mean, self.se, (self.above, self.below))
 
     def __add__(self, other: Estimate | float) -> Estimate:
+        # Adding margins in quadrature is Banerjee's rule for means, and Newcombe's for shares.
         other = as_estimate(other)
-        return Estimate(self.mean + other.mean, math.hypot(self.se, other.se))
+        margins = math.hypot(self.below, other.below), math.hypot(self.above, other.above)
+        return Estimate(exact_sum(self.mean, other.mean), math.hypot(self.se, other.se), margins)
 
     def __sub__(self, other: Estimate | float) -> Estimate:
         return self + -other
@@ -78,12 +111,17 @@ class Estimate:
 
     def __mul__(self, other: Estimate | float) -> Estimate:
         other = as_estimate(other)
-        return Estimate(self.mean * other.mean, math.hypot(self.se * other.mean, other.se * self.mean))
+        mine, theirs = self._times(other.mean), other._times(self.mean)
+        jointly = _product(min(self.below, self.above), min(other.below, other.above))
+        margins = math.hypot(mine.below, theirs.below, jointly), math.hypot(mine.above, theirs.above, jointly)
+        return Estimate(mine.mean, math.hypot(mine.se, theirs.se), margins)
 
     def __truediv__(self, other: Estimate | float) -> Estimate:
         other = as_estimate(other)
-        ratio = self.mean / other.mean
-        return Estimate(ratio, math.hypot(self.se, ratio * other.se) / abs(other.mean))
+        low, high, inverse = other.mean - other.below, other.mean + other.above, 1 / other.mean
+        margins = (math.inf, math.inf) if low <= 0 <= high else (inverse - 1 / high, 1 / low - inverse)
+        ratio = self * Estimate(inverse, other.se * abs(inverse) * abs(inverse), margins)
+        return Estimate(self.mean / other.mean, ratio.se, ratio.margins)
 
     def __rtruediv__(self, other: float) -> Estimate:
         return as_estimate(other) / self
@@ -91,10 +129,16 @@ class Estimate:
     __radd__ = __add__
     __rmul__ = __mul__
 
+    def _times(self, factor: float) -> Estimate:
+        signed, size = -self if factor < 0 else self, abs(factor)
+        margins = _product(signed.below, size), _product(signed.above, size)
+        return Estimate(self.mean * factor, self.se * size, margins)
+
     def __format__(self, spec: str) -> str:
         """`mean ± se`, by default to the second significant digit of the error."""
-        spec = spec or (f",.{max(0, 1 - math.floor(math.log10(self.se)))}f" if self.se > 0 else "g")
-        return f"{self.mean:{spec}} ± {self.se:{spec}}"
+        if spec or not math.isfinite(self.mean + self.se):
+            return f"{self.mean:{spec or 'g'}} ± {self.se:{spec or 'g'}}"
+        return " ± ".join(number_text(self.mean, self.se))
 
     def __str__(self) -> str:
         return format(self)
@@ -103,3 +147,13 @@ class Estimate:
 def as_estimate(value: Estimate | float) -> Estimate:
     """An exact number is an estimate without error."""
     return value if isinstance(value, Estimate) else Estimate(float(value), 0.0)
+
+
+def exact_sum(a: float, b: float) -> float:
+    """a + b, or 0 where nothing but rounding is left of it."""
+    total = a + b
+    return 0.0 if isinstance(total, float) and abs(total) < ROUNDING * min(abs(a), abs(b)) else total
+
+
+def _product(a: float, b: float) -> float:
+    return a * b if a and b else 0.0  # also for an infinite margin

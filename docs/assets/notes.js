@@ -1,40 +1,155 @@
-// A slider only swaps pictures that the build has drawn. They are fetched once the reader reaches for it.
-for (const slider of document.querySelectorAll(".slider")) {
-  const frames = JSON.parse(slider.dataset.frames);
-  const input = slider.querySelector("input");
-  const picture = slider.parentElement.querySelector("img");
-  const fetched = [];
+// Sliders, check marks, previews, enlarged figures and the keyboard. Every number on a page comes from the build.
+{
+  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+  const make = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
+  const article = document.querySelector("article");
 
-  const fetchAll = () => {
-    for (const [, file] of frames.slice(fetched.length)) fetched.push(Object.assign(new Image(), { src: file }));
-  };
-  const show = () => {
-    const [label, file] = frames[input.valueAsNumber];
-    if (picture.getAttribute("src") !== file) picture.src = file;
-    slider.querySelector("output").value = label;
-    input.setAttribute("aria-valuetext", label);
-  };
+  // A slider only swaps pictures that the build has drawn. Its label changes with the picture, never before.
+  for (const slider of all(".slider")) {
+    const frames = JSON.parse(slider.dataset.frames);
+    const input = slider.querySelector("input");
+    const picture = slider.parentElement.querySelector("img");
+    const source = slider.parentElement.querySelector("source");
+    const wide = (file) => file.replace(/svg$/, "wide.svg");
+    const fetched = new Map();
 
-  for (const event of ["pointerenter", "focus"]) input.addEventListener(event, fetchAll);
-  input.addEventListener("input", show);
-  input.hidden = false;
-  show();
-}
+    const load = (file) => {
+      const address = source && matchMedia(source.media).matches ? wide(file) : file;
+      if (!fetched.has(address)) fetched.set(address, make("img", { src: address }));
+      return fetched.get(address).decode();
+    };
+    const show = async () => {
+      const [label, file] = frames[input.valueAsNumber];
+      input.setAttribute("aria-valuetext", label);
+      await load(file);
+      if (frames[input.valueAsNumber][1] !== file) return;
+      if (source) source.srcset = wide(file);
+      picture.src = file;
+      slider.querySelector("output").value = label;
+    };
 
-// Whatever scrolls sideways can be reached, and so scrolled, by keyboard.
-const overflow = new ResizeObserver((entries) => {
-  for (const { target } of entries) {
-    if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-    else target.removeAttribute("tabindex");
+    for (const event of ["pointerenter", "focus"]) {
+      input.addEventListener(event, () => frames.forEach(([, file]) => load(file).catch(() => {})));
+    }
+    input.addEventListener("input", show);
+    input.setAttribute("aria-valuetext", frames[input.valueAsNumber][0]);
+    input.hidden = false;
   }
-});
-document.addEventListener("DOMContentLoaded", () => {
-  for (const box of document.querySelectorAll(".scroll, pre > code, .md-typeset__scrollwrap")) overflow.observe(box);
-});
 
-// The theme leaves its search dialog without a name.
-document.querySelector(".md-search")?.setAttribute("aria-label", "검색");
+  // A panel stands under what opened it, so it never covers its own sentence.
+  const place = (panel, opener) => {
+    const box = [...opener.getClientRects()].at(-1);
+    const room = document.documentElement.clientWidth - panel.offsetWidth - 8;
+    panel.classList.add("placed");
+    panel.style.left = `${scrollX + Math.max(8, Math.min(box.left - panel.offsetWidth / 2, room))}px`;
+    panel.style.top = `${scrollY + box.bottom + 8}px`;
+    return box;
+  };
+  for (const mark of all(".claim")) {
+    mark.popoverTargetElement?.addEventListener("toggle", ({ target, newState }) => {
+      if (newState !== "open") return;
+      place(target, mark);
+      scrollBy(0, Math.max(0, target.getBoundingClientRect().bottom + 8 - innerHeight));
+    });
+  }
 
-addEventListener("beforeprint", () => {
-  for (const picture of document.querySelectorAll("img[loading]")) picture.loading = "eager";
-});
+  // A link to a section, an equation, a figure or a term shows what it leads to.
+  const pages = new Map([[location.pathname, Promise.resolve(document)]]);
+  const excerpt = async (link) => {
+    const parse = (text) => new DOMParser().parseFromString(text, "text/html");
+    if (!pages.has(link.pathname)) pages.set(link.pathname, fetch(link.pathname).then((r) => r.text()).then(parse));
+    const target = (await pages.get(link.pathname)).getElementById(decodeURIComponent(link.hash.slice(1)));
+    if (!target) return [];
+    const block = target.closest(".formula") ?? target.closest("figure, tr, li, p, details, .admonition") ?? target;
+    const parts = [block.cloneNode(true)];
+    if (block.matches("tr")) return [make("p", { textContent: [...block.cells].map((c) => c.textContent).filter(Boolean).join(" · ") })];
+    if (block.matches("h1, h2, h3, h4, h5, h6")) {
+      let next = block.nextElementSibling;
+      while (next && !next.matches("p:not(.facts), ul, ol")) next = next.nextElementSibling;
+      parts[0] = make("strong", { innerHTML: block.innerHTML });
+      if (next) parts.push(next.cloneNode(true));
+    }
+    for (const part of parts) {
+      for (const extra of all(".headerlink, .claim, .checked, .slider, .origin, source, .footnote-backref", part)) extra.remove();
+      for (const image of all("img", part)) image.src = new URL(image.getAttribute("src"), link.href);
+      for (const each of [part, ...all("[id], [href]", part)]) ["id", "href"].forEach((name) => each.removeAttribute(name));
+    }
+    return parts;
+  };
+  const preview = make("div", { className: "preview", id: "preview", popover: "manual", role: "tooltip" });
+  let wanted = null;
+  const hide = () => {
+    wanted?.removeAttribute("aria-describedby");
+    wanted = null;
+    preview.hidePopover();
+  };
+  article?.append(preview);
+  for (const link of all("article a[href*='#']:not(.headerlink, .footnote-backref, .checked a)")) {
+    if (link.origin !== location.origin) continue;
+    const show = async ({ pointerType }) => {
+      if (pointerType === "touch") return;
+      wanted = link;
+      const parts = await excerpt(link).catch(() => []);
+      if (wanted !== link || !parts.length) return;
+      preview.replaceChildren(...parts);
+      preview.showPopover();
+      link.setAttribute("aria-describedby", preview.id);
+      const box = place(preview, link);
+      if (box.bottom + preview.offsetHeight + 16 > innerHeight) {
+        preview.style.top = `${scrollY + link.getBoundingClientRect().top - preview.offsetHeight - 8}px`;
+      }
+    };
+    for (const event of ["pointerenter", "focus"]) link.addEventListener(event, show);
+    for (const event of ["pointerleave", "blur", "click"]) link.addEventListener(event, hide);
+  }
+
+  // A figure that had to shrink opens at its own size, or larger.
+  for (const link of all(".enlarge")) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      const { src, alt, naturalWidth } = link.querySelector("img");
+      const dialog = make("dialog", { className: "enlarged", onclick: () => dialog.close(), onclose: () => dialog.remove() });
+      dialog.append(make("button", { textContent: "닫기" }), make("img", { src, alt, width: Math.max(naturalWidth, link.offsetWidth * 1.3) }));
+      document.body.append(dialog);
+      dialog.showModal();
+    });
+  }
+
+  // Whatever scrolls sideways can be reached, and so scrolled, by keyboard.
+  const overflow = new ResizeObserver((entries) => {
+    for (const { target } of entries) {
+      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+      else target.removeAttribute("tabindex");
+    }
+  });
+  document.addEventListener("DOMContentLoaded", () => {
+    for (const box of all(".scroll, pre > code, .md-typeset__scrollwrap")) overflow.observe(box);
+  });
+
+  // The theme opens its menu and its search by labels, which a keyboard cannot press.
+  for (const [name, title, first] of [["__drawer", "메뉴", ".md-sidebar--primary .md-nav__list a"], ["__search", "검색", ".md-search__input"]]) {
+    const label = document.querySelector(`.md-header__inner > label[for="${name}"]`);
+    const toggle = document.getElementById(name);
+    if (!label) continue;
+    const button = make("button", { className: label.className, innerHTML: label.innerHTML, ariaLabel: title, ariaExpanded: "false" });
+    button.setAttribute("for", name); // by which the theme hides it on a wide screen
+    label.replaceWith(button);
+    button.addEventListener("click", () => {
+      toggle.click();
+      if (toggle.checked) requestAnimationFrame(() => document.querySelector(first)?.focus());
+    });
+    toggle.addEventListener("change", () => (button.ariaExpanded = toggle.checked));
+    addEventListener("keydown", ({ key }) => {
+      if (key !== "Escape" || !toggle.checked || !button.offsetWidth) return;
+      toggle.click();
+      button.focus();
+    });
+  }
+  addEventListener("keydown", ({ key }) => key === "Escape" && hide());
+
+  // The theme leaves its search dialog without a name, and searches only when a key is released.
+  document.querySelector(".md-search")?.setAttribute("aria-label", "검색");
+  document.querySelector(".md-search__input")?.addEventListener("input", ({ target }) => target.dispatchEvent(new KeyboardEvent("keyup")));
+
+  if (document.querySelector(".play")) document.head.append(make("script", { src: new URL("play.js", document.currentScript.src) }));
+}

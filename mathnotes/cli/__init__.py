@@ -34,7 +34,7 @@ def commands() -> None:
 def run(notes: tuple[str, ...], seed: int, out: Path | None, as_json: bool) -> None:
     """Print the tables of each NOTE, or of all notes.
 
-    With --out, each note gets a folder of its own name.
+    A NOTE may also be the path of a plain script. With --out, each note gets a folder of its own name.
     """
     from mathnotes.cli.notes import run_notes
 
@@ -75,6 +75,26 @@ def new(slug: str) -> None:
     new_note(slug)
 
 
+@commands.command("import")
+@click.argument("paths", nargs=-1, required=True, metavar="FILE...", type=click.Path(exists=True, path_type=Path))
+@click.option("--script", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="The note's script.")
+def bring(paths: tuple[Path, ...], script: Path | None) -> None:
+    """Bring in a pasted text, a Markdown note, a notebook, or a folder of them."""
+    from mathnotes.cli.bring import bring
+
+    bring(paths, script)
+
+
+@commands.command()
+@click.argument("notes", nargs=-1, metavar="[NOTE]...")
+@click.option("--seeds", type=Count(0, 1_000), default=5, show_default=True, help="Other seeds to try.")
+def check(notes: tuple[str, ...], seeds: int) -> None:
+    """Try each claim under other seeds, and list typed numbers and images without alt text."""
+    from mathnotes.cli.check import check
+
+    check(notes, seeds)
+
+
 def main() -> None:
     """Run the command. Bad input ends in one line on stderr."""
     for stream in sys.stdout, sys.stderr:
@@ -88,6 +108,8 @@ def main() -> None:
         fail(error.format_message(), error.exit_code)
     except click.Abort:
         fail("interrupted", 130)
+    except ModuleNotFoundError as error:
+        fail(f'this command needs {error.name}; install the site\'s tools with pip install ".[site]"', 2)
     except (ValueError, OSError) as error:
         fail(str(error), 2)
 

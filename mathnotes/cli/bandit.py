@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mathnotes import bandits
+from mathnotes.arguments import within_memory
+from mathnotes.bandits.simulator import result_size
 from mathnotes.cli.output import print_json, print_tables, write_files
 from mathnotes.cli.parsing import parse_means, parse_policy
 from mathnotes.experiments._comparison import add_figure, add_tables, label, play, settings
@@ -28,12 +30,16 @@ def compare(
 ) -> None:
     arms = _arms(parse_means(means), gaussian)
     policies = {label(policy): policy for policy in [*map(_policy, typed_policies)] or POLICIES.values()}
+    # Only the figure needs the whole curve.
+    checkpoints = None if out else [max(horizon // part, 1) for part in (20, 4)]
+    size = result_size(arms, runs, min(horizon, 100) if out else 3)
+    within_memory(size * len(policies), "runs or policies")
     if out:
         out.mkdir(parents=True, exist_ok=True)  # before the work, so that a bad folder fails at once
     pulls = len(policies) * runs * horizon
     with _progress_bar(pulls, shown=pulls * len(arms) > LONG and sys.stderr.isatty()) as progress:
         results = {
-            name: play(arms, policy, seed, horizon=horizon, runs=runs, progress=progress)
+            name: play(arms, policy, seed, horizon=horizon, runs=runs, checkpoints=checkpoints, progress=progress)
             for name, policy in policies.items()
         }
     report = Report(settings(arms, horizon, runs))

@@ -10,57 +10,84 @@ import click
 
 from mathnotes import cache
 from mathnotes.cli.output import print_json, print_tables, write_files
+from mathnotes.cli.project import Project
+from mathnotes.jobs import job as jobs
+from mathnotes.jobs.job import Job
+from mathnotes.pages.document import Document
+from mathnotes.pages.plan import plan
+from mathnotes.pages.source import decode, split
 from mathnotes.report import export
-from mathnotes.report.jobs import Runner, experiment_job, experiment_names
 from mathnotes.report.problem import Problem
 
 TEMPLATES = Path(__file__).parent.parent / "experiments"
 
 
-def checkout() -> Path | None:
-    """The checkout that holds the working directory."""
-    return next(filter(cache.is_checkout, (Path.cwd(), *Path.cwd().parents)), None)
-
-
 def run_notes(notes: Sequence[str], seed: int, out: Path | None, as_json: bool) -> None:
-    root = checkout() or cache.ROOT
-    known = experiment_names(root)
-    slugs = [unicodedata.normalize("NFC", note).lower().replace("_", "-") for note in notes] or known
-    for slug in slugs:
-        if slug not in known:
-            raise ValueError(f"no note {slug!r} has an experiment; choose from {', '.join(known)}")
+    project = Project.here()
+    known, others = _jobs(project, seed)
+    chosen = dict(_choose(note, known, others, project, seed) for note in notes) or known
     if out:
         out.mkdir(parents=True, exist_ok=True)  # before the work, so that a bad folder fails at once
-    jobs = {slug: experiment_job(slug, seed) for slug in slugs}
-    results = Runner(root, lambda job: click.echo(f"running {job.file}", err=True)).run(list(jobs.values()))
+    results = project.run(list(chosen.values()))
     if problems := [str(result) for result in results.values() if isinstance(result, Problem)]:
         raise click.ClickException("\n".join(dict.fromkeys(problems)))
-    reports = {slug: results[job.name] for slug, job in jobs.items()}
-    for slug, report in reports.items():
+    reports = {name: results[job.name] for name, job in chosen.items()}
+    for name, report in reports.items():
         if out:
-            write_files(report, out / slug)
+            write_files(report, out / name)
         if not as_json:
-            click.echo(f"== {slug} (seed {seed}) ==\n")
-            print_tables(report)
+            click.echo(f"== {name} (seed {seed}) ==\n")
+            print_tables(report) if report.output is None else click.echo(report.output)
     if as_json:
-        print_json({slug: export.summary(report, seed) for slug, report in reports.items()})
+        print_json({name: export.summary(report, seed) for name, report in reports.items()})
+
+
+def _jobs(project: Project, seed: int) -> tuple[dict[str, Job], dict[str, str | Problem]]:
+    """Each experiment's and script's job by its name, and that name by each other name that it goes by."""
+    documents = []
+    for source in (source for source in project.sources() if source.path.suffix == ".md"):
+        try:
+            documents.append(Document(source, split(decode(source.path.read_bytes(), source.file))[0]))
+        except Problem:
+            continue  # a page that cannot be read names no experiment
+    planned = plan(documents, project.root, seed, project.time_limit)
+    modules = jobs.experiments(project.root if cache.is_checkout(project.root) else cache.ROOT)
+    known = {name: jobs.experiment(module, seed, project.time_limit) for name, module in modules.items()}
+    slugs = {document.source.uri: jobs.slug(document.source.slug) for document in documents}
+    others = {name: own for uri, own in planned.own.items() for name in (slugs[uri], slugs[uri].rpartition("/")[2])}
+    others |= {jobs.slug(Path(job.file).stem): name for name, job in planned.reports.items()}
+    return known | planned.reports, others
+
+
+def _choose(
+    typed: str, known: dict[str, Job], others: dict[str, str | Problem], project: Project, seed: int
+) -> tuple[str, Job]:
+    path = Path(typed)
+    if path.suffix == ".py" and path.is_file():
+        file = project.name(path.absolute())
+        planned = ((name, job) for name, job in known.items() if job.file == file)
+        return next(planned, (jobs.slug(path.stem), jobs.script(file, seed, project.time_limit)))
+    name = jobs.slug(unicodedata.normalize("NFC", path.stem if path.suffix in (".py", ".md") else typed))
+    if isinstance(found := name if name in known else others.get(name), Problem):
+        raise ValueError(str(found))
+    if found is None:
+        raise ValueError(f"no note {name!r} has an experiment or a script; choose from {', '.join(list(known)[:30])}")
+    return found, known[found]
 
 
 def new_note(slug: str) -> None:
-    if (root := checkout()) is None:
-        raise ValueError("`new` works only in a checkout: no mkdocs.yml and mathnotes/ here or above")
-    module = slug.replace("-", "_")
+    project, module = Project.here("new"), slug.replace("-", "_")
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", slug) or keyword.iskeyword(module) or slug == "index":
         raise ValueError(f"{slug!r} cannot be a slug; use lower-case words and hyphens, as in coin-toss")
     files = {
-        root / "docs" / "notes" / f"{slug}.md": TEMPLATES / "_template.md",
-        root / "mathnotes" / "experiments" / f"{module}.py": TEMPLATES / "_template.py",
+        project.docs / "notes" / f"{slug}.md": TEMPLATES / "_template.md",
+        project.root / "mathnotes" / "experiments" / f"{module}.py": TEMPLATES / "_template.py",
     }
     for path in files:
         if path.exists() or path.is_symlink():
-            raise ValueError(f"{path.relative_to(root)} already exists; nothing was written")
+            raise ValueError(f"{project.name(path)} already exists; nothing was written")
     for path, template in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="utf-8") as file:
             file.write(template.read_text(encoding="utf-8").replace("SLUG", slug))
-        click.echo(f"created {path.relative_to(root)}")
+        click.echo(f"created {project.name(path)}")

@@ -1,6 +1,6 @@
 """Policies side by side: the tables and the figure that the UCB note and `mathnotes bandit` share."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from mathnotes import bandits
@@ -33,12 +33,16 @@ def label(policy: Policy) -> str:
             return "KL-UCB"
         case bandits.Thompson():
             return "톰프슨"
+        case bandits.ConstantStep(epsilon, _, _):
+            return f"잊는 ε-그리디 {decimals(epsilon, 2)}"
+        case bandits.DiscountedUCB():
+            return "잊는 UCB"
     return repr(policy)
 
 
 def play(arms: Arms, policy: Policy, seed: int, *, horizon: int, runs: int, **options: Any) -> Result:
-    """Runs that are independent of those of every other policy, size and horizon."""
-    own_seed = derive_seed(seed, label(policy), horizon, runs)
+    """Runs that are independent of those of any other arms, policy, size and horizon."""
+    own_seed = derive_seed(seed, arms, policy, horizon, runs)
     return bandits.simulate(arms, policy, horizon=horizon, runs=runs, seed=own_seed, **options)
 
 
@@ -51,8 +55,8 @@ def settings(arms: Arms, horizon: int, runs: int) -> dict[str, Any]:
     return {"팔의 기대 보상": arms.means, "당기는 횟수": horizon, "반복": runs}
 
 
-def add_tables(report: Report, results: Mapping[str, Result]) -> None:
-    """The regret at three times with its slope, and each arm's share of the pulls, for each label."""
+def add_tables(report: Report, results: Mapping[str, Result], few: Collection[str] = ()) -> None:
+    """The regret at three times with its slope, and each arm's share of the pulls, for each label or just a `few`."""
     first = next(iter(results.values()))
     runs, means = len(first.pulls), first.arms.means.tolist()
     times = sorted({int(first.times[first.times.searchsorted(first.horizon // part)]) for part in (20, 4, 1)})
@@ -71,7 +75,7 @@ def add_tables(report: Report, results: Mapping[str, Result]) -> None:
         + (" (최적)" if gap == 0 else "")
         for arm, (mean, gap) in enumerate(zip(means, first.arms.gaps, strict=True))
     ]
-    rows = [row(name, result.shares()) for name, result in results.items()]
+    rows = [row(name, result.shares()) for name, result in results.items() if name in (few or results)]
     caption = f"{first.horizon:,}번 전체에서 각 팔을 당긴 비율. {note}"
     report.table("shares", Table({"방법": "", **dict.fromkeys(headings, ".1%")}, rows, caption))
 

@@ -12,5 +12,8 @@ POLICIES: dict[str, Policy] = {
     "ucb10": UCB(c=1.0),
     "ucb20": UCB(c=2.0),
 }
-TAIL = 500
-"""A run that ends above this regret counts as one that went badly wrong."""
+
+
+def knobs() -> dict[str, float]:
+    """Each policy's ε or c."""
+    return {key: value for key, policy in POLICIES.items() for value in vars(policy).values()}

@@ -29,9 +29,13 @@ def audit(report: Report, seed: int) -> None:
     pools = {key: regrets(key, seed, POOL) for key in ("eps10", "eps02", "ucb05", "ucb20")}
     report.value("pool", "모아 둔 판", POOL)
     report.value("truth", f"{POOL:,}판의 평균 후회", {key: Estimate.of(pool) for key, pool in pools.items()})
-    report.value("median", f"{POOL:,}판의 중앙값", {key: np.median(pool) for key, pool in pools.items()})
-    report.value("sd", f"{POOL:,}판의 표준편차", {key: pool.std(ddof=1) for key, pool in pools.items()})
-    report.value("worst", f"{POOL:,}판의 최댓값", {key: pool.max() for key, pool in pools.items()})
+    report.value("median", "후회의 중앙값", {key: Estimate.median(pool) for key, pool in pools.items()})
+    report.value("sd", "후회의 표준편차", {key: Estimate.sd(pool) for key, pool in pools.items()})
+    report.value("bad", "나쁜 쪽 10%의 경계", Estimate.quantile(pools["eps02"], 0.9))
+    report.value("rare", "나쁜 쪽 0.1%의 경계", Estimate.quantile(pools["ucb05"], 0.999))
+    without = np.sort(pools["ucb05"])[: -POOL // 100]
+    trimmed = sample_batches(without, n=RUNS, batches=5 * BATCHES, seed=derive_seed(seed, "trimmed"))
+    report.value("trimmed", "가장 나쁜 1%를 뺐을 때의 포함 확률", Estimate.share(trimmed.covers()))
     digits(report, seed, pools["eps02"].mean())
     ranking(report, seed, pools["eps10"], pools["eps02"])
     tails(report, seed, pools)
@@ -43,7 +47,8 @@ def digits(report: Report, seed: int, truth: float) -> None:
     for key in POLICIES:
         regret = Estimate.of(regrets(key, seed, RUNS))
         half = z_score(0.95) * regret.se
-        place = {-1: "소수 첫째", 0: "일의", 1: "십의", 2: "백의"}[math.floor(math.log10(half))]
+        power = math.floor(math.log10(half)) if half else -9
+        place = {-1: "소수 첫째", 0: "일의", 1: "십의", 2: "백의"}.get(power, f"{10.0**power:g}의")
         interval = f"{regret.mean - half:.0f} ~ {regret.mean + half:.0f}"
         if key == "eps02":
             report.value(
@@ -66,7 +71,7 @@ def shares(seed: int, measure: Callable[..., list[NDArray[np.bool_]]], *pools: A
         for i in range(REPLICATES)
     ]
     found = zip(map(Estimate.share, measure(seed, *pools)), np.std(again, axis=0, ddof=1), strict=True)
-    return [Estimate(share.mean, max(share.se, spread)) for share, spread in found]
+    return [share if share.se >= spread else Estimate(share.mean, spread) for share, spread in found]
 
 
 def ranking(report: Report, seed: int, higher: Array, lower: Array) -> None:
@@ -85,14 +90,9 @@ def ranking(report: Report, seed: int, higher: Array, lower: Array) -> None:
     report.value("separated", "두 ε을 옳게 가른 비율", separated)
     report.value("flipped", "순위가 뒤집힌 비율", flipped)
     rows = [[f"{n:,}판씩", separated[n], flipped[n]] for n in BATCH_SIZES]
-    columns = {"묶음": "", "옳게 가른다": ".1%", "순위가 뒤집힌다": ".1%"}
+    columns = {"묶음": "", "옳게 가른다": ".0%", "순위가 뒤집힌다": ".1%"}
     caption = f"묶음을 {BATCHES:,}번 뽑아 두 ε을 비교한 결과. 표준오차에는 모아 둔 판 자체의 흔들림도 넣었다."
     report.table("ranking", Table(columns, rows, caption, settings(ARMS, HORIZON, POOL)))
-
-    enough = BATCH_SIZES[-1]
-    report.value("enough", "새로 돌린 판", enough)
-    fresh = {key: Estimate.of(regrets(key, seed, enough)) for key in ("eps10", "eps02")}
-    report.value("fresh", f"새로 돌린 {enough:,}판의 평균 후회", fresh)
 
 
 def tails(report: Report, seed: int, pools: dict[str, Array]) -> None:
@@ -107,7 +107,7 @@ def tails(report: Report, seed: int, pools: dict[str, Array]) -> None:
     for i, (name, title) in enumerate(
         {"holds": "참값을 품은", "too_low": "낮게 빗나간", "too_high": "높게 빗나간"}.items()
     ):
-        report.value(name, f"{RUNS}판의 구간이 {title} 비율", {key: row[i] for key, row in found.items()})
+        report.value(name, f"구간이 {title} 비율", {key: row[i] for key, row in found.items()})
     batches = sample_batches(pools["ucb05"], n=RUNS, batches=5 * BATCHES, seed=derive_seed(seed, "widths"))
     widths = 2 * z_score(0.95) * batches.errors
     by_outcome = {

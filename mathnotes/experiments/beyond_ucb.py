@@ -4,16 +4,20 @@ import math
 
 import numpy as np
 
-from mathnotes.bandits import KLUCB, UCB, UCB1, DecayingEpsilon, Policy, Thompson, lai_robbins
+from mathnotes.bandits import KLUCB, UCB, UCB1, DecayingEpsilon, Policy, Thompson, lai_robbins, trace
 from mathnotes.bandits.indices import decaying_epsilon, klucb_index, newton
 from mathnotes.estimate import Estimate
 from mathnotes.experiments._comparison import label, play, settings, stuck_share
-from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES, TAIL
+from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES
 from mathnotes.figures import Chart
+from mathnotes.kernels.streams import derive_seed
 from mathnotes.report import Report, Table
+from mathnotes.report.problem import Mistake
 
 RUNS, MANY_RUNS = 2_000, 20_000
 LONG_HORIZON, LONG_RUNS = 1_000_000, 64
+TAIL = 500  # a run that ends above this regret went badly wrong
+MOMENTS = (5, 20, 50, 100, 300, 1_000, 3_000)
 CROSSING_HORIZON = 100_000
 RIVALS: dict[str, Policy] = {
     "eps10": POLICIES["eps10"],
@@ -31,8 +35,8 @@ SWEEP = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 1.0, 1.4, 2.0)
 def run(seed: int) -> Report:
     policies = POLICIES | RIVALS
     report = Report(settings(ARMS, HORIZON, RUNS), {key: label(policy) for key, policy in policies.items()})
-    report.value("runs", "반복", RUNS)
-    report.value("horizon", "당기는 횟수", HORIZON)
+    report.value("runs", "반복", RUNS, exact=True)
+    report.value("horizon", "당기는 횟수", HORIZON, exact=True)
     report.source("decay", decaying_epsilon)
     report.source("klucb", klucb_index, newton)
 
@@ -41,12 +45,14 @@ def run(seed: int) -> Report:
     }
     regret = {key: result.regret() for key, result in results.items()}
     report.value("regret", "누적 후회", regret)
-    rows = [[report.labels[k], regret[k], *np.quantile(r.per_run(), [0.5, 0.99])] for k, r in results.items()]
-    columns = {"방법": "", "평균": ".1f", "중앙값": ".0f", "나쁜 쪽 1%의 경계": ".0f"}
+    quantiles = {key: [Estimate.quantile(r.per_run(), q) for q in (0.5, 0.99)] for key, r in results.items()}
+    rows = [[report.labels[key], regret[key], *quantiles[key]] for key in results]
+    columns = {"방법": "", "평균": ".0f", "중앙값": ".0f", "나쁜 쪽 1%의 경계": ".0f"}
     report.table(
-        "policies", Table(columns, rows, f"{HORIZON:,}번 당긴 뒤의 후회. 평균에는 표준오차를 붙였다.")
+        "policies", Table(columns, rows, f"{HORIZON:,}번 당긴 뒤의 후회와 표준오차.")
     )
 
+    narrowing(report, seed)
     sweep(report, seed)
     tail(report, seed)
     crossing(report, seed)
@@ -54,23 +60,46 @@ def run(seed: int) -> Report:
     return report
 
 
+def narrowing(report: Report, seed: int) -> None:
+    """What one run of Thompson sampling believes of three of the arms."""
+    one, frames = trace(ARMS, Thompson(), times=MOMENTS, seed=derive_seed(seed, "one run")), {}
+    rates = np.linspace(0.0025, 0.9975, 200)
+    for t, counts, means in zip(MOMENTS, one.counts, one.means, strict=True):
+        frames[f"{t:,}"] = chart = Chart("성공률", "그럴듯한 정도 (봉우리가 1)", xlim=(0, 1), ylim=(0, 1.45), room=8, height=200)
+        for look, arm in enumerate((4, 2, 0)):
+            wins = round(counts[arm] * means[arm])
+            logs = wins * np.log(rates) + (counts[arm] - wins) * np.log1p(-rates)
+            name = f"성공률 {ARMS.means[arm]:.2f}인 팔: {counts[arm]:,}번 중 {wins:,}번"
+            chart.curve(rates, np.exp(logs - logs.max()), name, look=look, label_at=(0, 1.32 - 0.15 * look))
+        chart.axes.set_yticks([0, 1])
+    report.slider(
+        "narrowing",
+        "당긴 횟수",
+        frames,
+        start="300",
+        caption="톰프슨 표집 한 판에서 세 팔의 베타분포. 폭을 견주기 쉽게 높이를 맞췄다.",
+        alt="종 모양의 곡선 셋. 처음에는 모두 넓고, 많이 당긴 팔의 곡선부터 참 성공률 둘레로 좁아진다.",
+        settings={"반복": 1, "당기는 횟수": ""},
+    )
+
+
 def sweep(report: Report, seed: int) -> None:
     results = {c: play(ARMS, UCB(c), seed, horizon=HORIZON, runs=RUNS, checkpoints=[]) for c in SWEEP}
     means = {c: result.regret() for c, result in results.items()}
-    medians = {c: np.median(result.per_run()) for c, result in results.items()}
+    medians = {c: Estimate.median(result.per_run()) for c, result in results.items()}
     report.value("sweep", "누적 후회", means)
     report.value("middle", "후회의 중앙값", medians)
     stuck = {c: stuck_share(result) for c, result in results.items()}
-    report.value("stuck", "뒤 절반에도 엉뚱한 팔을 가장 많이 당긴 비율", stuck)
-    report.value("sd", "후회의 표준편차", {c: result.per_run().std(ddof=1) for c, result in results.items()})
+    report.value("stuck", "엉뚱한 팔에 눌러앉은 판의 비율", stuck)
+    report.value("sd", "후회의 표준편차", {c: Estimate.sd(result.per_run()) for c, result in results.items()})
     report.labels |= {str(c): f"c={c}" for c in SWEEP}
-    chart = Chart("c", "누적 후회 (로그 눈금)", log="y", ylim=(8, 2_000), xlim=(0, 2.05))
+    chart = Chart("c", "누적 후회 (로그 눈금)", log="y", ylim=(8, 3_000), xlim=(0, 2.05))
     chart.curve(SWEEP, means.values(), "평균", dots=True)
     chart.curve(SWEEP, medians.values(), "중앙값", dots=True)
     report.figure(
         "sweep",
         chart,
-        caption="c에 따른 누적 후회. 평균의 세로 막대는 95% 구간인데, 대개 점보다 작다.",
+        caption="c에 따른 누적 후회. 세로 막대는 95% 구간인데, 대개 점보다 작다. 맨 왼쪽의 중앙값만은 크게 흔들린다.",
         alt="평균 후회는 c에 대해 U자를 그린다. 중앙값은 c가 0.2~0.4일 때 평균보다 훨씬 낮고, c가 크면 평균과 겹친다.",
     )
 
@@ -91,10 +120,9 @@ def tail(report: Report, seed: int) -> None:
     report.value(
         "many", f"{MANY_RUNS:,}판의 평균 후회", {key: Estimate.of(runs) for key, runs in finals.items()}
     )
-    report.value("tail", "큰 후회의 기준", TAIL)
+    report.value("tail", "큰 후회의 기준", TAIL, exact=True)
     beyond = {key: Estimate.share(runs > TAIL) for key, runs in finals.items()}
     report.value("beyond", f"후회가 {TAIL} 넘게 쌓인 비율", beyond)
-    report.value("worst", "가장 큰 후회", {key: runs.max() for key, runs in finals.items()})
     title = "후회가 그 값 이상인 판의 비율 (로그 눈금)"
     chart = Chart("누적 후회 (로그 눈금)", title, log="xy", percent=True, xlim=(10, 3_000), ylim=(4e-5, 1.5))
     for key, runs in finals.items():
@@ -121,7 +149,9 @@ def crossing(report: Report, seed: int) -> None:
         for key in ("eps10", "ucb20")
     )
     lead = [a - b for a, b in zip(straight.curve(), bent.curve(), strict=True)]
-    last = max(i for i, difference in enumerate(lead[:-1]) if difference.mean < 0)
+    if not (behind := [i for i, difference in enumerate(lead[:-1]) if difference.mean < 0]):
+        raise Mistake("on these arms c = 2.0 never trails ε-greedy; rewrite the section on their crossing")
+    last = behind[-1]
     rate = (lead[last + 1].mean - lead[last].mean) / (bent.times[last + 1] - bent.times[last])
     report.value("crossing", "두 곡선이 만나는 횟수", bent.times[last].item() - lead[last] / rate.item())
     report.value("crossing_runs", "반복", RUNS // 2)
@@ -133,7 +163,7 @@ def long_run(report: Report, seed: int, policies: dict[str, Policy]) -> None:
         key: play(ARMS, policies[key], seed, horizon=LONG_HORIZON, runs=LONG_RUNS, checkpoints=times)
         for key in ("eps10", "ucb20", "klucb", "thompson")
     }
-    report.value("long_horizon", "늘린 횟수", LONG_HORIZON)
+    report.value("long_horizon", "늘린 횟수", LONG_HORIZON, exact=True)
     report.value("long", f"{LONG_HORIZON:,}번 당긴 후회", {key: r.regret() for key, r in results.items()})
     changed = {"당기는 횟수": LONG_HORIZON, "반복": LONG_RUNS}
     chart = Chart("당긴 횟수 (로그 눈금)", "누적 후회 (로그 눈금)", log="xy")
@@ -151,8 +181,8 @@ def long_run(report: Report, seed: int, policies: dict[str, Policy]) -> None:
     )
 
     constant = lai_robbins(ARMS)
-    report.value("constant", "라이–로빈스 상수", constant)
-    report.value("floor", "상수 × ln T", constant * math.log(HORIZON))
+    report.value("constant", "라이–로빈스 상수", constant, exact=True)
+    report.value("floor", "상수 × ln T", constant * math.log(HORIZON), exact=True)
     chart = Chart("당긴 횟수 (로그 눈금)", "누적 후회 ÷ ln T", log="x", ylim=(0, 1.2 * constant))
     rates = {}
     for look, key in enumerate(("klucb", "thompson"), 2):

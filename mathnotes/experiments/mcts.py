@@ -1,11 +1,14 @@
 """Tree search, refereed by an exact solver on tic-tac-toe and by matches on Connect Four."""
 
+import copy
 import functools
+import random
 import statistics
 from collections.abc import Callable
 from fractions import Fraction
 
 from mathnotes.estimate import Estimate
+from mathnotes.experiments import _plain_search as plain
 from mathnotes.figures import Canvas, Chart, style
 from mathnotes.figures.trees import draw_board, draw_tree, walk
 from mathnotes.kernels.bonus import ucb_bonus, ucb_index
@@ -15,19 +18,19 @@ from mathnotes.mcts import (
     ConnectFour,
     EpsilonTree,
     FlatMonteCarlo,
+    Node,
     Player,
     TicTacToe,
     best_moves,
     match,
     positions,
     search,
-    tree,
 )
 from mathnotes.report import Report, Table
 
-C, EPSILON = 1.0, 0.1
+C, EPSILON = plain.C, 0.1
 TRAP = TicTacToe.drawn("X.O ... .X.")
-SMALL_SEARCH = 13
+CENTRE, SMALL_SEARCH = 4, 9
 PLAYERS: dict[str, tuple[str, Callable[[int], Player]]] = {
     "uct": ("UCT", lambda simulations: UCT(simulations, C)),
     "epsilon": ("ε-그리디 선택", lambda simulations: EpsilonTree(simulations, EPSILON)),
@@ -35,61 +38,76 @@ PLAYERS: dict[str, tuple[str, Callable[[int], Player]]] = {
 }
 BUDGETS = (4, 8, 16, 32, 64, 128, 256, 512, 1_024)
 TABLE_BUDGETS = (16, 64, 256, 1_024)
-MOMENTS = (6, 12, 25, 50, 100, 200, 400, 800, 1_600, 3_200, 6_400, 12_800)
-TRAP_SEARCHES = 200
+MOMENTS = (6, 12, 25, 50, 100, 200, 400, 800, 3_200, 12_800)
+TRAP_SEARCHES = SHAPE_SEARCHES = 200
 SWEEP = (0, 0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
 GAMES, MATCH_SIMULATIONS = 400, 400
 
 
 def run(seed: int) -> Report:
     report = Report({"c": C}, {key: name for key, (name, _) in PLAYERS.items()})
-    report.value("c", "c", C)
+    report.value("c", "c", C, exact=True)
     report.value("epsilon", "ε", EPSILON)
-    report.source("simulate", tree.simulate)
-    report.source("select", tree.highest_ucb, ucb_index, ucb_bonus)
+    report.source("simulate", plain.simulate)
+    report.source("select", plain.best_child, ucb_index, ucb_bonus)
     four_steps(report, seed)
     trap(report, seed)
     accuracy(report, seed)
     sweep(report, seed)
+    shape(report, seed)
     return report
 
 
 def four_steps(report: Report, seed: int) -> None:
-    """The last simulation is what a search has that the same search, one simulation shorter, lacks."""
-    position, seed = TRAP.play(8, 5), derive_seed(seed, "tree")
-    before, after = (
-        search(position, simulations=n, c=C, seed=seed).root for n in (SMALL_SEARCH - 1, SMALL_SEARCH)
-    )
+    """One simulation, seen by comparing the tree before it with the tree after it."""
+    rng, after = random.Random(derive_seed(seed, "tree")), plain.Node(TRAP.play(8, 5))
+    for _ in range(SMALL_SEARCH):
+        before = copy.deepcopy(after)
+        plain.simulate(after, rng)
     old, new = dict(walk(before)), dict(walk(after))
     path = max((p for p, node in new.items() if p not in old or node.visits > old[p].visits), key=len)
-    canvas = Canvas(height=72 * max(max(map(len, new)), len(path) + 0.6) + 56)
-    sheet = canvas.add_sheet()
-    x, y = draw_tree(sheet, after, path)[path]
-    result = {1.0: "승", 0.5: "무승부", 0.0: "패"}[new[path].score]
-    sheet.plot((x, x), (y + 33, y + 58), color=style.BLUE, linewidth=2, linestyle=style.DASHES[2])
-    sheet.text(
-        min(max(x, 36), 324), y + 72, f"롤아웃: {result}", color=style.BLUE, size=style.SMALL, ha="center"
-    )
-    rows = [[" → ".join(map(str, p)) or "뿌리", node.visits, node.score] for p, node in new.items()]
-    report.value("small_search", "그림 속 시뮬레이션", SMALL_SEARCH)
-    report.figure(
+    gained = [new[path[:i]].points - getattr(old.get(path[:i]), "points", 0) for i in range(len(path) + 1)]
+    result = {1.0: "승", 0.5: "무승부", 0.0: "패"}[gained[-1]]
+    frames = {}
+    for step, name in enumerate(("선택", "확장", "롤아웃", "역전파")):
+        frames[name] = canvas = Canvas(height=72 * max(max(map(len, new)), len(path) + 0.6) + 56)
+        sheet = canvas.add_sheet()
+        shown = new if step == 3 else old | {path: old.get(path, plain.Node(new[path].position, path[-1]))} if step else old
+        x, y = draw_tree(sheet, new, shown, path)[path]
+        if step >= 2:
+            sheet.plot((x, x), (y + 33, y + 58), color=style.BLUE, linewidth=2, linestyle=style.DASHES[2])
+            sheet.text(min(max(x, 36), 324), y + 72, f"롤아웃: {result}", color=style.BLUE, size=style.SMALL, ha="center")
+    rows = [[" → ".join(map(str, p)) or "뿌리", node.visits, node.points] for p, node in new.items()]
+    report.value("small_search", "그림 속 시뮬레이션", SMALL_SEARCH, exact=True)
+    report.value("rolled", "롤아웃의 결과", result)
+    report.slider(
         "tree",
-        canvas,
-        caption=f"O가 둘 차례인 판에서 시뮬레이션을 {SMALL_SEARCH}번 돌린 트리. 판 아래 숫자는 붉은 돌을 놓은 쪽의 "
-        "점수 합/방문 횟수다. 굵은 선이 마지막 시뮬레이션이 내려간 길, 그 끝이 새로 붙은 노드, 점선이 롤아웃이다.",
-        alt="틱택토 판들이 뿌리에서 가지를 친 트리. 뿌리에서 새 노드까지의 길 하나가 굵게 표시되어 있다.",
-        data=Table({"뿌리부터 둔 칸": "", "방문 횟수": "", "승률": ""}, rows),
+        "단계",
+        frames,
+        start="역전파",
+        caption=f"O가 둘 차례인 국면에서 {SMALL_SEARCH}번째 시뮬레이션. 국면 아래 숫자는 붉은 돌을 놓은 쪽의 "
+        "점수 합/방문 횟수이고, 굵은 선이 이번에 내려간 길이다.",
+        alt="틱택토 국면들이 뿌리에서 가지를 친 트리. 길 하나를 따라 내려가 새 노드를 붙이고, 끝까지 두어 본 뒤, 그 길의 숫자를 고친다.",
+        data=Table({"뿌리부터 둔 칸": "", "방문 횟수": "", "점수 합": ""}, rows),
         settings={"시뮬레이션": SMALL_SEARCH},
     )
+    rows = []
+    for depth in range(len(path), 0, -1):
+        now, place = new[path[:depth]], "끝 노드" if depth == len(path) else "한 층 위"
+        tallies = f"{now.points - gained[depth]:g}/{now.visits - 1}", f"{now.points:g}/{now.visits}"
+        rows.append([place, "XO"[depth % 2], gained[depth], *tallies])
+    columns = dict.fromkeys(("노드", "그 수를 둔 쪽", "받는 점수", "전", "후"), "")
+    report.table("backup", Table(columns, rows, "그림의 역전파. 전과 후는 점수 합/방문 횟수다.", {"시뮬레이션": SMALL_SEARCH}))
 
 
 def trap(report: Report, seed: int) -> None:
     (best,) = best_moves(TRAP)
-    frames, rows = {}, []
+    frames, rows, lure = {}, [], {}
     for simulations in MOMENTS:
         root = search(TRAP, simulations=simulations, c=C, seed=derive_seed(seed, "trap")).root
         frames[f"{simulations:,}"] = canvas = Canvas(height=250)
         sheet = canvas.add_sheet()
+        lure[simulations] = sum(child.visits for child in root.children if child.move == CENTRE) / simulations
         sheet.text(2, 13, "방문한 비율과 승률", color=style.MUTED, size=style.TEXT)
         sheet.plot((4, 356), (180, 180), color=style.MUTED, linewidth=0.8)
         for i, child in enumerate(root.children):
@@ -112,8 +130,8 @@ def trap(report: Report, seed: int) -> None:
         "visits",
         "시뮬레이션",
         frames,
-        start=f"{MOMENTS[-4]:,}",
-        caption="한 번의 탐색에서 O의 여섯 가지 수가 받은 방문. 판 아래의 판정은 완전 탐색으로 구했다.",
+        start=f"{max(MOMENTS[2:], key=lure.__getitem__):,}",
+        caption="한 번의 탐색에서 O의 여섯 가지 수가 받은 방문. 국면 아래의 판정은 완전 탐색으로 구했다.",
         alt="O가 둘 수 있는 여섯 수의 방문 비율 막대. 시뮬레이션이 늘수록 방문이 오른쪽 아래 구석에 두는 수로 모인다.",
         data=Table(dict.fromkeys(("시뮬레이션", "칸", "방문 횟수", "승률"), ""), rows),
     )
@@ -122,7 +140,7 @@ def trap(report: Report, seed: int) -> None:
         for key in ("uct", "flat")
     }
     report.value("trap", "설정", {"simulations": MOMENTS[-1], "searches": TRAP_SEARCHES})
-    for name, title, cell in ("finds", "최선의 수를 고른 비율", best), ("centre", "가운데를 고른 비율", 4):
+    for name, title, cell in ("finds", "최선의 수를 고른 비율", best), ("centre", "가운데를 고른 비율", CENTRE):
         report.value(
             name, title, {key: Estimate.share([m == cell for m in ms]) for key, ms in chosen.items()}
         )
@@ -155,7 +173,7 @@ def accuracy(report: Report, seed: int) -> None:
         "chance", "아무 데나 둘 때의 정답률", sum(len(b) / len(p.moves) for p, b in exam.items()) / len(exam)
     )
 
-    report.value("flat_limit", "롤아웃이 무한히 많을 때 평면 몬테카를로의 정답률", flat_limit(exam))
+    report.value("flat_limit", "롤아웃이 무한히 많을 때 평면 몬테카를로의 정답률", flat_limit(exam), exact=True)
 
     scores: dict[str, dict[int, Estimate]] = {key: {} for key in PLAYERS}
     chart = Chart(
@@ -178,7 +196,7 @@ def accuracy(report: Report, seed: int) -> None:
         "accuracy",
         chart,
         caption=f"틱택토 국면 {len(exam):,}개에서 최선의 수를 고른 비율. 세로 막대는 95% 구간이다.",
-        alt="세 방법의 정답률 곡선. 모두 시뮬레이션과 함께 오르지만 UCT가 가장 높이 가고 평면 몬테카를로는 중간에 멈춘다.",
+        alt="세 방법의 정답률 곡선. 모두 시뮬레이션과 함께 오르지만 UCT가 가장 높이 가고 평면 몬테카를로는 그보다 낮은 데서 눕는다.",
         settings=settings,
     )
 
@@ -201,8 +219,26 @@ def sweep(report: Report, seed: int) -> None:
     report.figure(
         "sweep",
         chart,
-        caption=f"사목에서 c에 따른 승률. 점마다 {GAMES}판이고 무승부는 반 승으로 셌다. 세로 막대는 95% 구간이다.",
+        caption=f"사목에서 c에 따른 승률. 점마다 {GAMES}번 대국했고 무승부는 반 승으로 셌다. 세로 막대는 95% 구간이다.",
         alt="c에 따른 승률 곡선. c가 0일 때 바닥에 가깝고, 중간에서 가장 높으며, c가 커지면 다시 내려간다.",
         data=Table({"c": "", "승률": ".1%"}, [list(pair) for pair in scores.items()]),
-        settings={"판 수": GAMES, "한 수의 시뮬레이션": MATCH_SIMULATIONS},
+        settings={"대국": GAMES, "한 수의 시뮬레이션": MATCH_SIMULATIONS},
     )
+
+
+def shape(report: Report, seed: int) -> None:
+    """How narrow and how deep the tree grows from Connect Four's empty board."""
+    depth, focus = {}, {}
+    for c in 0, C, SWEEP[-1]:
+        seeds = (derive_seed(seed, "shape", c, i) for i in range(SHAPE_SEARCHES))
+        roots = [search(ConnectFour(), simulations=MATCH_SIMULATIONS, c=c, seed=each).root for each in seeds]
+        depth[c] = Estimate.of([*map(main_line, roots)])
+        focus[c] = Estimate.of([max(child.visits for child in root.children) / root.visits for root in roots])
+        report.labels |= {f"{name}.{c}": f"c={c:g}" for name in ("depth", "focus")}
+    report.value("depth", "가장 많이 방문한 수순의 길이", depth)
+    report.value("focus", "첫 수 하나에 몰린 방문", focus)
+
+
+def main_line(node: Node) -> int:
+    children = node.children
+    return 1 + main_line(max(children, key=lambda child: child.visits)) if children else 0

@@ -26,14 +26,16 @@ AGENTS = {  # ε and the initial value
 }
 EDGE_CASES = {"eps80": (0.8, 0), "eps100": (1, 0), "timid": (0, 1), "modest": (0, 2)}
 MOMENTS = (1, 2, 5, 10, 20, 30, 50, 100, 200, 500, 1_000, 2_000)
+CORRIDOR = 5
 FIRST, LAST = 10, 100  # episodes that count as the start and the end of learning
 
 
-def make_world(distance: int) -> GridWorld:
-    """The large reward lies `distance` steps from the start, along the diagonal."""
+def make_world(distance: int, lure: bool = True) -> GridWorld:
+    """The large reward lies `distance` steps from the start, along the diagonal. The small one is the `lure`."""
     cells = [["."] * SIZE for _ in range(SIZE)]
-    cells[0][0], cells[0][NEAR], cells[(distance + 1) // 2][distance // 2] = "S", "a", "B"
-    return GridWorld("\n".join(map("".join, cells)), goals={"a": SMALL, "B": LARGE}, discount=DISCOUNT)
+    cells[0][0], cells[0][NEAR], cells[(distance + 1) // 2][distance // 2] = "S", "a" if lure else ".", "B"
+    goals = {"a": SMALL, "B": LARGE} if lure else {"B": LARGE}
+    return GridWorld("\n".join(map("".join, cells)), goals=goals, discount=DISCOUNT)
 
 
 WORLD = make_world(FAR)
@@ -52,7 +54,7 @@ def learn(
     runs: int = RUNS,
     method: Callable[..., Learning] = q_learning,
 ) -> Learning:
-    seed = derive_seed(seed, label(agent), world.state("B"), method.__name__)
+    seed = derive_seed(seed, agent, world.rows, method.__name__)
     fixed = {"alpha": ALPHA, "max_steps": MAX_STEPS}
     return method(world, epsilon=agent[0], initial=agent[1], episodes=episodes, runs=runs, seed=seed, **fixed)
 
@@ -67,10 +69,10 @@ def run(seed: int) -> Report:
         "반복": RUNS,
     }
     report = Report(settings, {key: label(agent) for key, agent in agents.items()})
-    report.value("setup", "설정", {"size": SIZE, "small": SMALL, "large": LARGE, "near": NEAR, "far": FAR})
-    report.labels |= {"small": "작은 보상", "large": "큰 보상"}
-    report.value("study", "설정", {"episodes": EPISODES, "steps": MAX_STEPS, "runs": RUNS, "alpha": ALPHA})
-    report.value("gamma", "할인율", DISCOUNT)
+    report.value("setup", "설정", {"size": SIZE, "small": SMALL, "large": LARGE, "near": NEAR, "far": FAR}, exact=True)
+    report.value("large", "큰 보상", LARGE, exact=True)
+    report.value("study", "설정", {"episodes": EPISODES, "steps": MAX_STEPS, "runs": RUNS, "alpha": ALPHA}, exact=True)
+    report.value("gamma", "할인율", DISCOUNT, exact=True)
     report.value("knob", "손잡이", {key: initial or epsilon for key, (epsilon, initial) in agents.items()})
     report.source("bellman", action_values)
     report.source("update", td_update)
@@ -79,21 +81,24 @@ def run(seed: int) -> Report:
     success = {key: result.reaches(goal) for key, result in results.items()}
     seen = {key: Estimate.share((result.endings == goal).any(axis=1)) for key, result in results.items()}
     earned = {key: Estimate.of(result.returns[:, -LAST:].mean(axis=1)) for key, result in results.items()}
-    report.value("success", "배운 정책이 큰 보상에 가는 비율", success)
+    report.value("success", "성공률", success)
     report.value("seen", "큰 보상을 한 번이라도 밟은 비율", seen)
     report.value("earned", f"마지막 {LAST} 에피소드의 평균 보상", earned)
     early = {key: Estimate.of(result.returns[:, :FIRST].mean(axis=1)) for key, result in results.items()}
     report.value("early", f"처음 {FIRST} 에피소드의 평균 보상", early)
     report.value("sarsa", "ε=1인 SARSA의 성공률", learn(agents["eps100"], seed, method=sarsa).reaches(goal))
-    columns = {"방법": "", "성공률": ".1%", "큰 보상을 밟아 본 비율": ".1%", "막바지의 보상": ".2f"}
+    alone = make_world(FAR, lure=False)
+    report.value("unlured", "작은 보상이 없을 때 ε=0.1의 성공률", learn(agents["eps10"], seed, alone).reaches(goal))
+    columns = {"방법": "", "성공률": ".0%", "큰 보상을 밟아 본 비율": ".0%", "막바지의 보상": ".2f"}
     caption = (
-        f"{RUNS}번 반복한 평균과 표준오차. 막바지의 보상은 마지막 {LAST} 에피소드에서 실제로 받은 평균이다."
+        f"{RUNS}판의 평균과 표준오차. 막바지의 보상은 마지막 {LAST} 에피소드에서 실제로 받은 평균이다."
     )
     for name, keys in ("agents", AGENTS), ("edges", EDGE_CASES):
         rows = [[report.labels[key], success[key], seen[key], earned[key]] for key in keys]
         report.table(name, Table(columns, rows, caption))
 
     exact_answer(report)
+    creeping(report)
     learning_curves(report, results)
     maps(report, seed)
     distances(report, seed)
@@ -102,8 +107,8 @@ def run(seed: int) -> Report:
 
 def exact_answer(report: Report) -> None:
     values = value_iteration(WORLD).values
-    report.value("optimal", "출발 칸의 최적 가치", values[WORLD.start])
-    report.value("settle", "작은 보상으로 곧장 갈 때의 가치", SMALL * DISCOUNT ** (NEAR - 1))
+    report.value("optimal", "큰 보상으로 갈 때의 리턴", values[WORLD.start], exact=True)
+    report.value("settle", "작은 보상으로 갈 때의 리턴", SMALL * DISCOUNT ** (NEAR - 1), exact=True)
     canvas = Canvas(height=248)
     drawn = Map(canvas.add_sheet(), WORLD, 60, 4, 240)
     drawn.shade(0.7 * values / LARGE)
@@ -117,6 +122,33 @@ def exact_answer(report: Report) -> None:
         alt=f"{SIZE}×{SIZE} 격자. 왼쪽 위 출발 칸 가까이에 작은 보상, 오른쪽 아래 구석에 큰 보상이 있고, "
         "가치는 큰 보상 쪽으로 갈수록 커진다.",
         data=Table({"행": "", "열": "", "최적 가치": ""}, rows),
+        settings={name: "" for name in report.settings if name != "γ"},
+    )
+
+
+def creeping(report: Report) -> None:
+    """The same corridor, walked to its end again and again."""
+    q, frames, rows, tables = [0.0] * (CORRIDOR + 1), {}, [], []
+    for episode in range(CORRIDOR + 3):
+        tables.append(q[:-1])
+        rows += [[episode, cell, value] for cell, value in enumerate(q[:-1], 1)]
+        frames[str(episode)] = canvas = Canvas(height=72)
+        corridor = GridWorld("S" + "." * (CORRIDOR - 1) + "B", goals={"B": LARGE}, discount=DISCOUNT)
+        drawn = Map(canvas.add_sheet(), corridor, 6, 6, 348)
+        drawn.shade(np.sqrt(np.array(q) / LARGE))
+        for cell in range(CORRIDOR):
+            drawn.write(cell, f"{q[cell]:.2f}" if q[cell] else "0")
+            q[cell] = td_update(q[cell], LARGE * (cell == CORRIDOR - 1), q[cell + 1], ALPHA, DISCOUNT)
+    report.value("walked", "복도의 Q", tables, exact=True)
+    report.slider(
+        "creep",
+        "걸어 본 횟수",
+        frames,
+        start="2",
+        caption="복도를 왼쪽 끝에서 오른쪽 끝까지 되풀이해 걸을 때, 칸마다 ‘오른쪽’의 Q.",
+        alt="한 줄로 놓인 칸들. 한 번 걸을 때마다 0이 아닌 값이 보상 쪽에서 출발 칸 쪽으로 한 칸씩 번진다.",
+        data=Table(dict.fromkeys(("걸어 본 횟수", "칸", "Q"), ""), rows),
+        settings={name: "" for name in report.settings if name not in "αγ"},
     )
 
 
@@ -147,13 +179,15 @@ def maps(report: Report, seed: int) -> None:
         sheet = canvas.add_sheet()
         for left, agent in (2, AGENTS["eps10"]), (186, AGENTS["optimist"]):
             one = learn(agent, seed, episodes=episodes, runs=1)
+            ended = np.bincount(one.endings[0], minlength=WORLD.states) * WORLD.terminal
+            visits = one.visits[0] + ended  # no step is taken from a cell that ends the episode
             drawn = Map(sheet, WORLD, left, 22, 172)
-            drawn.shade(strength(one.visits[0]))
+            drawn.shade(strength(visits))
             drawn.arrows(one.q[0])
             sheet.text(left + 86, 14, label(agent), size=style.TEXT, ha="center")
             for state in range(WORLD.states):
                 rows.append(
-                    [episodes, label(agent), *divmod(state, SIZE), one.visits[0, state], *one.q[0, state]]
+                    [episodes, label(agent), *divmod(state, SIZE), visits[state], *one.q[0, state]]
                 )
         scale = np.array([0, 1, 10, 100, 1000])
         draw_scale(
@@ -165,7 +199,7 @@ def maps(report: Report, seed: int) -> None:
         "에피소드",
         frames,
         start=f"{MOMENTS[-1]:,}",
-        caption="한 번의 학습에서 밟은 칸(색)과 배운 정책(화살표). 네 행동의 값이 아직 같은 칸에는 화살표가 없고, "
+        caption="학습 한 판에서 밟은 칸(색)과 배운 정책(화살표). 네 행동의 값이 아직 같은 칸에는 화살표가 없고, "
         "드물게 간 칸에는 낙관이 남아 화살표가 엉뚱할 수 있다.",
         alt="격자 지도 두 장. ε-그리디의 방문은 출발 칸과 작은 보상 사이에 몰리고, "
         "낙관적 초기화는 격자 전체를 밟은 뒤 큰 보상으로 가는 길을 낸다.",

@@ -13,7 +13,7 @@ MEAN_WAIT = 10
 WAITS = -MEAN_WAIT * np.log1p(-(np.arange(100_000) + 0.5) / 100_000)  # an exponential, by its quantiles
 BATCHES = 20_000
 SIZES = (1, 4, 16, 64, 256)
-INTERVAL_SIZES = (3, 5, 10, 15, 20, 30, 50, 100, 200, 300, 500, 1_000)
+INTERVAL_SIZES = (5, 10, 20, 30, 50, 100, 200, 1_000)
 SHOWN = 100
 COINS = ((17, 0.5), (18, 0.5), (40, 0.5), (40, 0.05), (592, 0.005))
 TOSSES = 40
@@ -41,7 +41,7 @@ def root_n(report: Report, seed: int) -> None:
     spread = {n: batches.spread() for n, batches in samples.items()}
     below = {n: Estimate.share(batches.means < batches.truth) for n, batches in samples.items()}
     report.value("spread", "표본평균의 표준편차", spread)
-    report.value("below", "표본평균이 참값보다 작은 비율", below)
+    report.value("below", "표본평균이 모평균보다 작은 비율", below)
     settings = {"평균 대기 시간": MEAN_WAIT, "표본을 뽑은 횟수": BATCHES}
     rows = [[n, WAITS.std() / n**0.5, spread[n]] for n in SIZES]
     caption = "표본평균이 흔들리는 폭(분). 잰 값에는 그 값의 표준오차를 붙였다."
@@ -73,17 +73,19 @@ def root_n(report: Report, seed: int) -> None:
 
 def hundred_intervals(report: Report, seed: int) -> None:
     frames, rows, covered = {}, [], {}
-    for n in INTERVAL_SIZES:
-        batches = sample_batches(WAITS, n=n, batches=BATCHES, seed=derive_seed(seed, n))
+    samples = {n: sample_batches(WAITS, n=n, batches=BATCHES, seed=derive_seed(seed, n)) for n in INTERVAL_SIZES}
+    reach = np.array([ends[:SHOWN] for batches in samples.values() for ends in batches.intervals()])
+    bottom, top = reach.min() - 1, 1.1 * reach.max()
+    for n, batches in samples.items():
         covered[n] = Estimate.share(batches.covers())
         (low, high), hit = (ends[:SHOWN] for ends in batches.intervals()), batches.covers()[:SHOWN]
         title = f"평균 대기 시간의 95% 구간: {SHOWN}개 중 {hit.sum()}개가 참값을 품었다"
-        frames[f"{n:,}"] = chart = Chart("표본 번호", title, xlim=(0, SHOWN + 1), ylim=(0, 2.5 * MEAN_WAIT))
+        frames[f"{n:,}"] = chart = Chart("표본 번호", title, xlim=(0, SHOWN + 1), ylim=(bottom, top))
         places = np.arange(1, SHOWN + 1)
         chart.axes.vlines(places[hit], low[hit], high[hit], color=style.BLUE, linewidth=1.1, alpha=0.7)
         chart.axes.vlines(places[~hit], low[~hit], high[~hit], color=style.RED, linewidth=2)
         chart.axes.plot(
-            places[~hit], np.full((~hit).sum(), 2.42 * MEAN_WAIT), "v", color=style.RED, markersize=4
+            places[~hit], np.full((~hit).sum(), 0.96 * top), "v", color=style.RED, markersize=4
         )
         chart.level(batches.truth, "참값")
         rows += [[n, *interval] for interval in zip(places, low, high, strict=True)]
@@ -92,8 +94,8 @@ def hundred_intervals(report: Report, seed: int) -> None:
         "intervals",
         "표본 크기 n",
         frames,
-        start="50",
-        caption=f"표본 {SHOWN}개로 만든 구간 {SHOWN}개. 참값을 놓친 구간은 굵게 그리고 위에 ▼를 달았다.",
+        start="10",
+        caption=f"크기가 n인 표본을 {SHOWN}번 뽑아, 표본마다 구간을 하나씩 만들었다. 참값을 놓친 구간은 굵게 그리고 위에 ▼를 달았다.",
         alt="참값을 나타내는 가로선과 세로 구간 백 개. n이 커지면 구간이 짧아지지만 몇 개는 여전히 가로선을 비껴간다.",
         data=Table(dict.fromkeys(("n", "표본 번호", "아래쪽 끝", "위쪽 끝"), ""), rows),
         settings={"평균 대기 시간": MEAN_WAIT},
@@ -106,7 +108,7 @@ def proportions(report: Report) -> None:
     methods = {"wald": wald, "wilson": wilson}
     exact = {key: [coverage(method, n, p) for n, p in COINS] for key, method in methods.items()}
     report.value("coins", "동전", [{"n": n, "p": p} for n, p in COINS])
-    report.value("exact", "정확한 포함 확률", exact)
+    report.value("exact", "포함 확률", exact, exact=True)
     report.labels |= {f"exact.{key}.{i}": f"n={n}, p={p}" for key in exact for i, (n, p) in enumerate(COINS)}
     rows = [[f"n={n}, p={p}", *pair] for (n, p), *pair in zip(COINS, *exact.values(), strict=True)]
     caption = "95% 구간이 참값을 품을 확률. 시뮬레이션이 아니라 이항분포로 정확히 계산했다."
@@ -122,7 +124,7 @@ def proportions(report: Report) -> None:
     chart.level(0.95, "약속")
     for line in chart.axes.lines[:2]:
         line.set_linewidth(1.1)
-    report.value("average", "p에 걸쳐 평균한 포함 확률", {key: curve.mean() for key, curve in curves.items()})
+    report.value("average", "p에 걸쳐 평균한 포함 확률", {key: curve.mean() for key, curve in curves.items()}, exact=True)
     report.figure(
         "coverage",
         chart,
@@ -156,8 +158,8 @@ def hoeffding(report: Report, seed: int) -> None:
     radius = {n: hoeffding_radius(n, DELTA) for n in HOEFFDING_SIZES}
     means = {n: sample_batches([0, 1], n=n, batches=BATCHES, seed=derive_seed(seed, n)).means for n in radius}
     missed = {n: Estimate.share(means[n] + h <= 0.5) for n, h in radius.items()}
-    report.value("delta", "약속한 상한 δ", DELTA)
-    report.value("missed", "참값이 평균 + h를 넘은 비율", missed)
+    report.value("delta", "허용한 확률 δ", DELTA, exact=True)
+    report.value("missed", "빗나간 비율", missed)
     rows = [[n, h, DELTA, missed[n]] for n, h in radius.items()]
     columns = {"n": "", "h": ".3f", "상한 δ": ".0%", "실제로 빗나간 비율": ".2%"}
     caption = "공정한 동전에서 참값이 평균 + h 이상이었던 비율과 표준오차."

@@ -1,28 +1,22 @@
 """UCB against ε-greedy on five arms."""
 
+import math
+
 import numpy as np
 
 from mathnotes.bandits import UCB, Result, epsilon_ceiling, epsilon_slope, trace
 from mathnotes.estimate import Estimate
-from mathnotes.experiments._comparison import (
-    add_curve,
-    add_figure,
-    add_tables,
-    label,
-    play,
-    settings,
-    stuck_share,
-)
-from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES, RUNS, TAIL
+from mathnotes.experiments._comparison import add_curve, add_figure, add_tables, label, play, settings, stuck_share
+from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES, RUNS, knobs
 from mathnotes.figures import Canvas, Chart, style
 from mathnotes.kernels.bonus import ucb_bonus, ucb_index
 from mathnotes.kernels.streams import derive_seed
-from mathnotes.report import Report, Table
+from mathnotes.report import Math, Report, Table
 
-MORE_RUNS = 10_000
-LONG_HORIZON = 100_000
-SWEEP = (0.1, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0, 1.2, 1.4, 2.0, 2.5, 3.0)
-MOMENTS = (20, 30, 50, 100, 200, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000)
+MORE_RUNS = 4_000
+PLAYED_PULLS, PLAYED_RUNS = 100, 100
+SWEEP = (0.1, 0.2, 0.3, 0.5, 1.0, 1.4, 2.0, 3.0)
+MOMENTS = (20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000)
 BEST = int(ARMS.means.argmax())
 
 
@@ -30,60 +24,84 @@ def run(seed: int) -> Report:
     report = Report(settings(ARMS, HORIZON, RUNS), {key: label(policy) for key, policy in POLICIES.items()})
     results = {key: play(ARMS, policy, seed, horizon=HORIZON, runs=RUNS) for key, policy in POLICIES.items()}
     named = {report.labels[key]: result for key, result in results.items()}
-    add_tables(report, named)
+    add_tables(report, named, few=[report.labels[key] for key in ("eps10", "ucb05", "ucb20")])
     add_figure(report, named)
     report.source("index", ucb_bonus, ucb_index)
 
-    report.value("arms", "팔의 기대 보상", ARMS.means)
-    report.value("best", "가장 좋은 팔의 기대 보상", ARMS.means[BEST])
-    report.value("gap", "평균 손해", ARMS.gaps.mean())
-    report.value("horizon", "당기는 횟수", HORIZON)
-    report.value("runs", "반복", RUNS)
+    knob = knobs()
+    report.value("arms", "팔의 기대 보상", ARMS.means, exact=True)
+    report.value("best", "가장 좋은 팔의 기대 보상", ARMS.means[BEST], exact=True)
+    report.value("horizon", "당기는 횟수", HORIZON, exact=True)
+    report.value("runs", "반복", RUNS, exact=True)
+    report.value("knob", "손잡이", knob, exact=True)
+    report.value("ceiling", "천장", epsilon_ceiling(ARMS, knob["eps10"]), exact=True)
     report.value("regret", "누적 후회", {key: result.regret() for key, result in results.items()})
     report.value("slope", "뒤 절반의 기울기", {key: result.slope() for key, result in results.items()})
     report.value("share", "최적 팔의 비율", {key: result.shares()[BEST] for key, result in results.items()})
-    parameters = {key: value for key, policy in POLICIES.items() for value in vars(policy).values()}
-    report.value("knob", "손잡이", parameters)
-    epsilons = {key: parameters[key] for key in ("eps10", "eps02")}
-    report.value("predicted", "ε × 평균 손해", {key: epsilon_slope(ARMS, e) for key, e in epsilons.items()})
-    report.value("ceiling", "1 − ε + ε/K", epsilon_ceiling(ARMS, epsilons["eps10"]))
 
+    for_the_reader(report, seed)
+    by_hand(report)
     further_runs(report, seed)
-    shrinking_bonus(report, seed, parameters["ucb05"])
+    shrinking_bonus(report, seed, knob["ucb05"])
     sweep(report, seed, results["eps10"])
     return report
 
 
-def further_runs(report: Report, seed: int) -> None:
-    """What the note's own runs are too few, or too short, to tell."""
-    quarter = HORIZON // 4, HORIZON // 2
-    more = {
-        key: play(ARMS, POLICIES[key], seed, horizon=HORIZON, runs=MORE_RUNS, checkpoints=quarter)
-        for key in ("eps10", "eps02", "ucb05")
+def for_the_reader(report: Report, seed: int) -> None:
+    """The rivals in the game on the page."""
+    rivals = {
+        report.labels[key]: play(ARMS, POLICIES[key], seed, horizon=PLAYED_PULLS, runs=PLAYED_RUNS).per_run().round(2)
+        for key in ("ucb05", "eps10")
     }
-    of = f"{MORE_RUNS:,}판의"
-    report.value("more_runs", "늘린 반복", MORE_RUNS)
-    report.value("more_regret", f"{of} 누적 후회", {key: result.regret() for key, result in more.items()})
-    report.value("more_slope", f"{of} 뒤 절반 기울기", {key: result.slope() for key, result in more.items()})
-    gained = {key: result.per_run(quarter[1]) - result.per_run(quarter[0]) for key, result in more.items()}
-    earlier = {key: Estimate.of(regrets) / (quarter[1] - quarter[0]) for key, regrets in gained.items()}
-    report.value("earlier_slope", f"{of} {quarter[0]:,}~{quarter[1]:,}번째 기울기", earlier)
-    report.value(
-        "late_share", f"{MORE_RUNS:,}판에서 뒤 절반의 최적 팔 비율", more["eps10"].late_shares()[BEST]
-    )
-    stuck = {key: stuck_share(result) for key, result in more.items()}
-    report.value("stuck", "뒤 절반에도 엉뚱한 팔을 가장 많이 당긴 비율", stuck)
-    report.value("tail", "큰 후회의 기준", TAIL)
-    report.value(
-        "tail_share", f"후회가 {TAIL} 넘게 쌓인 비율", Estimate.share(more["ucb05"].per_run() > TAIL)
-    )
-    report.value("worst", f"{of} 가장 큰 후회", more["ucb05"].per_run().max())
+    report.value("game", "놀이", {"means": ARMS.means, "pulls": PLAYED_PULLS, "rivals": rivals})
 
-    long = {
-        key: play(ARMS, POLICIES[key], seed, horizon=LONG_HORIZON, runs=RUNS) for key in ("eps10", "ucb20")
-    }
-    report.value("long_horizon", "늘린 횟수", LONG_HORIZON)
-    report.value("long_regret", f"{LONG_HORIZON:,}번 당긴 후회", {key: r.regret() for key, r in long.items()})
+
+def by_hand(report: Report) -> None:
+    """Three rounds on two arms, with rewards that are given rather than drawn."""
+    wins, pulls, c, rows, rounds = {"A": 2, "B": 0}, {"A": 3, "B": 1}, 1, [], []
+    report.value("hand", "손으로 푼 예", {"wins": wins, "pulls": pulls, "c": c}, exact=True)
+    for reward in 0, 1, 1:
+        t = sum(pulls.values()) + 1
+        parts = {arm: (wins[arm] / n, ucb_bonus(n, t, c)) for arm, n in pulls.items()}
+        chosen = max(parts, key=lambda arm: sum(parts[arm]))
+        sums = [f"{mean:.2f} + {bonus:.2f}" for mean, bonus in parts.values()]
+        rows.append([t, *sums, f"{chosen}, {'성공' if reward else '실패'}"])
+        rounds.append({"t": t, **{arm: sum(part) for arm, part in parts.items()}})
+        wins[chosen], pulls[chosen] = wins[chosen] + reward, pulls[chosen] + 1
+    report.value("round", "평균과 이자의 합", rounds, exact=True)
+    columns = dict.fromkeys((Math("t"), "A의 평균 + 이자", "B의 평균 + 이자", "당긴 팔"), "")
+    report.table("hand", Table(columns, rows, "두 팔에서 UCB의 세 번. 성공과 실패는 예로 정한 것이다.", dict.fromkeys(report.settings, "")))
+
+
+def level_bars(c: float) -> float:
+    """The regret if every arm's mean plus bonus ends at one height, b above the best mean."""
+
+    def pulls(b: float) -> np.ndarray:
+        return c**2 * math.log(HORIZON) / (ARMS.gaps + b) ** 2
+
+    low, high = 0.0, 10 * c
+    for _ in range(60):
+        b = (low + high) / 2
+        low, high = (b, high) if pulls(b).sum() > HORIZON else (low, b)
+    return float(ARMS.gaps @ pulls(b))
+
+
+def further_runs(report: Report, seed: int) -> None:
+    """What the note's own runs are too few to tell."""
+    more = {key: play(ARMS, p, seed, horizon=HORIZON, runs=MORE_RUNS, checkpoints=[]) for key, p in POLICIES.items()}
+    of, knob = f"{MORE_RUNS:,}판의", knobs()
+    report.value("more_runs", "늘린 반복", MORE_RUNS, exact=True)
+    report.value("more_regret", f"{of} 후회", {key: result.regret() for key, result in more.items()})
+    report.value("more_slope", f"{of} 기울기", {key: result.slope() for key, result in more.items()})
+    report.value("stuck", "엉뚱한 팔에 눌러앉은 판의 비율", stuck_share(more["eps02"]))
+    settled = more["eps02"].late_pulls[:, BEST] > 0.9 * (HORIZON // 2)
+    report.value("settled_slope", "최적 팔에 머문 판의 기울기", Estimate.of(more["eps02"].late_regrets[settled]) / (HORIZON // 2))
+    report.value("predicted", "ε × 평균 손해", {k: epsilon_slope(ARMS, knob[k]) for k in ("eps10", "eps02")}, exact=True)
+    law = {key: level_bars(knob[key]) for key in ("ucb05", "ucb10", "ucb20")}
+    report.value("law", "식이 내다본 후회", law, exact=True)
+    rows = [[report.labels[key], predicted, more[key].regret()] for key, predicted in law.items()]
+    columns = {"방법": "", "식이 내다본 후회": ".0f", "잰 후회": ".0f"}
+    report.table("law", Table(columns, rows, f"예측과 {of} 평균.", {"반복": MORE_RUNS}))
 
 
 def shrinking_bonus(report: Report, seed: int, c: float) -> None:
@@ -109,8 +127,8 @@ def shrinking_bonus(report: Report, seed: int, c: float) -> None:
         frames,
         start=f"{MOMENTS[-4]:,}",
         caption=f"{label(UCB(c))} 한 판의 처음(왼쪽)과 나중(오른쪽). 채운 막대가 평균, 빗금이 이자, "
-        "막대 위의 수가 그 팔을 당긴 횟수다. UCB는 둘을 합쳐 가장 높은 막대를 고른다.",
-        alt="팔마다 평균 위에 이자를 쌓은 막대. 처음에는 이자가 모두 크고, 나중에는 많이 당긴 팔일수록 이자가 얇다.",
+        "막대 위의 수가 그 팔을 당긴 횟수다.",
+        alt="팔마다 평균 위에 이자를 쌓은 막대. 처음에는 이자가 모두 크고, 나중에는 막대들의 키가 고르고 많이 당긴 팔의 이자만 얇다.",
         data=Table(dict.fromkeys(("t", "팔의 기대 보상", "평균", "이자", "당긴 횟수"), ""), rows),
         settings={"반복": 1, "c": c},
     )

@@ -2,5 +2,6 @@
 
 from mathnotes.figures.canvas import Canvas
 from mathnotes.figures.chart import Chart
+from mathnotes.hangul import use_korean
 
-__all__ = ["Chart", "Canvas"]  # noqa: RUF022 - the order of the manual
+__all__ = ["Chart", "Canvas", "use_korean"]  # noqa: RUF022 - the order of the manual

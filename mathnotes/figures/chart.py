@@ -1,5 +1,6 @@
 """Curves and bars that carry their own labels."""
 
+import functools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -12,6 +13,9 @@ from numpy.typing import NDArray
 from mathnotes.estimate import Estimate, as_estimate
 from mathnotes.figures import style
 from mathnotes.figures.canvas import Canvas
+from mathnotes.figures.plot import svg_size
+from mathnotes.figures.ticks import Ticks
+from mathnotes.report.model import Picture
 from mathnotes.report.table import Table, plain
 
 Limits = tuple[float, float] | None
@@ -19,6 +23,7 @@ Values = Iterable[Estimate | float]
 
 Z_95 = 1.959964
 LEFT, BOTTOM, TOP = 44, 38, 26
+TALLER = 1.15  # the desktop layout
 LINE = 14  # between labels
 
 
@@ -50,12 +55,12 @@ class Chart(Canvas):
         self._labels: list[Any] = []
         with style.styled():
             self.axes.set(xlabel=x, xmargin=0.02, **{f"{axis}scale": "log" for axis in log})
-            self.figure.text(2 / style.WIDTH, 1 - 13 / height, y, color=style.MUTED)
+            self._heading = self.figure.text(0, 0, y, color=style.MUTED)
             for name, axis in ("x", self.axes.xaxis), ("y", self.axes.yaxis):
                 axis.set_minor_locator(NullLocator())
                 if name not in log:
                     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-                axis.set_major_formatter(style.percent_label if percent and name == "y" else style.tick_label)
+                axis.set_major_formatter(Ticks(percent and name == "y"))
             if xticks is not None:
                 self.axes.set_xticks(xticks)
 
@@ -115,8 +120,21 @@ class Chart(Canvas):
 
     def data(self) -> Table | None:
         """Everything that was drawn by the methods above."""
-        x, y = self._titles
-        return Table({"계열": "", f"x: {x}": "", f"y: {y}": ""}, self._rows) if self._rows else None
+        x, y = (title.replace(" (로그 눈금)", "") for title in self._titles)  # the numbers are not logarithms
+        return Table({"계열": "", f"x: {x}": "", f"y: {y}": ""}, self._rows) if self._rows else super().data()
+
+    def render(self, *, png: bool = False) -> Picture:
+        """Finish the chart, for a phone and again for a desktop."""
+        self.figure.set_size_inches(np.array([style.WIDE, TALLER * self.height]) / 72)
+        with style.styled():
+            self._finish()
+            wide = self._svg()
+        self.figure.set_size_inches(np.array([style.WIDTH, self.height]) / 72)
+        picture = super().render(png=png)
+        series = ", ".join(label for _, label, _ in self._ends if label)
+        picture.wide, picture.alt = wide, picture.alt + f". 계열: {series}" * bool(series)
+        picture.wide_size = svg_size(wide)
+        return picture
 
     def _record(self, label: str, x: Iterable[float], y: Values) -> tuple[NDArray[Any], ...]:
         xs, ys = plain(list(x), f"x of {label!r}"), plain(list(y), f"y of {label!r}")
@@ -128,14 +146,17 @@ class Chart(Canvas):
 
     def _finish(self) -> None:
         ends = sorted(end for end in self._ends if end[1])
-        font = FontProperties(family=style.FONTS, size=style.SMALL)
-        widths = [text_to_path.get_text_width_height_descent(label, font, False)[0] for _, label, _ in ends]
-        room = self._room or min(max(widths, default=6) + 9, style.WIDTH / 2)
-        tall = self.height - BOTTOM - TOP
-        self.axes.set_position(self._box(LEFT, BOTTOM, style.WIDTH - LEFT - room, tall))
-        self.axes.set(
-            xlim=self._limits[0] or self.axes.get_xlim(), ylim=self._limits[1] or self.axes.get_ylim()
-        )
+        across, up = 72 * self.figure.get_size_inches()
+        self._heading.set_position((2 / across, 1 - 13 / up))
+        self.axes.set(xlim=self._limits[0] or self.axes.get_xlim(), ylim=self._limits[1] or self.axes.get_ylim())
+        left = max(LEFT, _widest(_tick_labels(self.axes.yaxis)) + 7)
+        last_tick = _widest(_tick_labels(self.axes.xaxis)[-1:]) / 2
+        room = self._room or min(max(_widest(label for _, label, _ in ends) + 9, last_tick, 15), style.WIDTH / 2)
+        tall = up - BOTTOM - TOP
+        self.axes.set_position(self._box(left, BOTTOM, across - left - room, tall))
+        if isinstance(locator := self.axes.xaxis.get_major_locator(), MaxNLocator):
+            fit = (across - left - room) // (_widest(_tick_labels(self.axes.xaxis)) + 8)
+            locator.set_params(nbins=int(min(max(fit, 1), 5)))
         while self._labels:
             self._labels.pop().remove()
         to_axes = self.axes.transData + self.axes.transAxes.inverted()
@@ -147,6 +168,21 @@ class Chart(Canvas):
             text.set(color=colour, size=style.SMALL)
             self._labels.append(text)
         super()._finish()
+
+
+def _tick_labels(axis: Any) -> list[str]:
+    low, high = sorted(axis.get_view_interval())
+    return axis.get_major_formatter().format_ticks([at for at in axis.get_majorticklocs() if low <= at <= high])
+
+
+def _widest(labels: Iterable[str]) -> float:
+    return max(map(_width, labels), default=0)
+
+
+@functools.cache
+def _width(label: str) -> float:
+    font = FontProperties(family=style.FONTS, size=style.SMALL)
+    return text_to_path.get_text_width_height_descent(label, font, False)[0]
 
 
 def spread(wanted: Sequence[float], gap: float, top: float) -> list[float]:

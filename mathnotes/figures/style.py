@@ -8,11 +8,11 @@ import functools
 from typing import Any
 
 import matplotlib
-import pylopdf_fonts_ko
 from cycler import cycler
-from matplotlib import font_manager
 
-WIDTH = 360
+from mathnotes.hangul import KOREAN
+
+WIDTH, WIDE = 360, 520  # for a phone, and a chart's second layout for a desktop
 TEXT = 12
 SMALL = 11.25
 
@@ -22,16 +22,12 @@ COLOURS = (BLUE, RED, GREEN, PURPLE, BROWN, MUTED)
 DASHES: tuple[Any, ...] = ("-", (0, (4, 1.6)), (0, (1, 1.3)), (0, (5, 1.3, 1, 1.3)), (0, (2.2, 1.2)))
 MARKERS = "osD^v"
 
-FONTS = ["mathnotes sans", "DejaVu Sans"]
+FONTS = [KOREAN, "DejaVu Sans"]
 
 
 @functools.cache
 def parameters() -> dict[Any, Any]:
     """The style as rcParams, over matplotlib's defaults so that no matplotlibrc changes a figure."""
-    entry = font_manager.FontEntry(
-        fname=str(pylopdf_fonts_ko.sans_path()), name=FONTS[0], weight=400, size="scalable"
-    )
-    font_manager.fontManager.ttflist.append(entry)
     drawing = ("axes.", "font.", "grid.", "hatch.", "lines.", "patch.", "path.", "savefig.", "svg.", "text.")
     defaults = matplotlib.rcParamsDefault.items()
     return {key: value for key, value in defaults if key.startswith((*drawing, "xtick.", "ytick."))} | {
@@ -58,22 +54,9 @@ def parameters() -> dict[Any, Any]:
         "ytick.labelsize": SMALL,
         "ytick.left": False,
         "ytick.major.pad": 1,
-        "svg.hashsalt": "mathnotes",
     }
 
 
 def styled() -> Any:
     """A context in which matplotlib uses the style."""
     return matplotlib.rc_context(parameters())
-
-
-def tick_label(value: float, _position: object = None) -> str:
-    """A number as Korean counts it: 5,000, 1.5만, 100만."""
-    for unit, size in ("억", 1e8), ("만", 1e4):
-        if abs(value) >= size:
-            return f"{value / size:,.6g}{unit}".replace("-", "−")
-    return f"{round(value, 12):z,.6g}".replace("-", "−")
-
-
-def percent_label(value: float, _position: object = None) -> str:
-    return tick_label(100 * value) + "%"

@@ -1,13 +1,14 @@
 """Game boards and search trees."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from mathnotes.figures import style
-from mathnotes.mcts import Node, Position
+from mathnotes.mcts import Position
 
 Path = tuple[int | None, ...]
 
@@ -31,16 +32,17 @@ def draw_board(
     sheet.add_collection(LineCollection(lines, colors=colours, linewidths=widths, capstyle="round"), False)
 
 
-def walk(node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
+def walk(node: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     """Every node, parents first, with the moves that lead to it."""
     yield path, node
     for child in node.children:
         yield from walk(child, (*path, child.move))
 
 
-def draw_tree(sheet: Axes, root: Node, marked: Path, rise: float = 72) -> dict[Path, tuple[float, float]]:
-    """Each node as a board over its points and visits, with the `marked` path in bold. Returns their places."""
-    nodes = dict(walk(root))
+def draw_tree(
+    sheet: Axes, nodes: Mapping[Path, Any], shown: Mapping[Path, Any], marked: Path, rise: float = 72
+) -> dict[Path, tuple[float, float]]:
+    """Lay out the `nodes`, and draw those `shown` as boards over their tallies, with the `marked` path in bold."""
     leaves = [path for path, node in nodes.items() if not node.children]
     pitch = (style.WIDTH - 4) / len(leaves)
     size = min(33, 0.8 * pitch)
@@ -48,7 +50,7 @@ def draw_tree(sheet: Axes, root: Node, marked: Path, rise: float = 72) -> dict[P
     for path in nodes:
         under = [i for i, leaf in enumerate(leaves) if leaf[: len(path)] == path]
         places[path] = 2 + pitch * (float(np.mean(under)) + 0.5), 20 + rise * len(path)
-    for path, node in nodes.items():
+    for path, node in shown.items():
         (x, y), bold = places[path], marked[: len(path)] == path
         draw_board(sheet, node.position, x, y, size, node.move)
         tally = f"{node.score * node.visits:g}/{node.visits}" if path else f"{node.visits}번"

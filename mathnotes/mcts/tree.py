@@ -171,7 +171,8 @@ def reset(node: Any, mine: int, theirs: int) -> None:
 
 
 def legal_moves(mine: int, theirs: int) -> int:
-    if (mask := legal(mine, theirs)) >> size > 0:
+    mask = legal(mine, theirs)
+    if mask >> size > 0:
         raise ValueError("legal allowed a move beyond the game's size; moves count from 0 to size − 1")
     return mask & (1 << size) - 1
 

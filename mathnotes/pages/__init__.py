@@ -1,1 +1,1 @@
-"""From a page's text and the Reports to HTML: values, claims, math, labs and checks. No MkDocs here."""
+"""From files to pages, one way: read, plan, (compute,) render, link. No MkDocs here."""

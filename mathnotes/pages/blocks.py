@@ -1,13 +1,17 @@
 """The HTML of claims, tables and figures. `Markup.format` escapes whatever is put into it."""
 
 import json
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from mathnotes import cache
+from mathnotes.numerals import typeset
 from mathnotes.pages.claims import Check
 from mathnotes.report import Figure, Table, export
+from mathnotes.report.model import Picture
+from mathnotes.report.problem import Problem
 
 join = Markup("").join
 
@@ -16,46 +20,57 @@ class Origin(NamedTuple):
     """Where a Report's files are, seen from the page, and what made them."""
 
     folder: str
-    slug: str
+    name: str
     seed: int
     settings: dict[str, str]
 
+    @property
+    def command(self) -> str:
+        return f'mathnotes run "{self.name}"' if " " in self.name else f"mathnotes run {self.name}"
 
-def claim(number: int, checks: Iterable[Check]) -> Markup:
+
+def tag(name: str, attributes: Mapping[str, Any]) -> Markup:
+    return Markup("<{}{}>").format(name, join(Markup(' {}="{}"').format(*pair) for pair in attributes.items()))
+
+
+def claim(number: int, checks: Iterable[Check], rule: str) -> Markup:
     line = Markup('<span class="check"><span>{}</span> <b>{}</b> <small>{}</small></span>')
     return Markup(
         '<button class="claim" type="button" popovertarget="claim-{0}" aria-label="검증한 내용 보기"></button>'
-        '<span class="checked" id="claim-{0}" popover><strong>이 문장은 빌드할 때 이렇게 검증했다</strong>{1}</span>'
-    ).format(number, join(line.format(*check) for check in checks))
-
-
-def table(number: int, name: str, item: Table, origin: Origin) -> Markup:
-    def cell(value: str, error: str) -> Markup:
-        spread = Markup(' <span class="se">± {}</span>').format(error) if error else ""
-        return Markup("<td>{}{}</td>").format(value, spread)
-
-    head = join(Markup('<th scope="col">{}</th>').format(heading) for heading in item.columns)
-    rows = (
-        Markup('<tr><th scope="row">{}</th>{}</tr>').format(
-            " ± ".join(filter(None, first)), join(cell(*c) for c in rest)
-        )
-        for first, *rest in item.cells()
-    )
-    return Markup(
-        '<figure class="exhibit" id="table-{name}"><div class="scroll"><table class="numbers">'
-        "<thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>{caption}</figure>"
+        '<span class="checked" id="claim-{0}" popover><button class="close" type="button" popovertarget="claim-{0}" '
+        'popovertargetaction="hide" aria-label="닫기"></button><strong>이 문장은 빌드할 때 이렇게 검증했다</strong>{1}{2}</span>'
     ).format(
-        name=name,
-        head=head,
-        rows=join(rows),
-        caption=_caption(f"표 {number}", item.caption, export.table_file(name), item.settings, origin),
+        number,
+        Markup(' <a href="{}">검증의 기준</a>').format(rule) if rule else "",
+        join(line.format(check.words, typeset(check.numbers), typeset(check.margin)) for check in checks),
     )
 
 
-def figure(number: int, name: str, item: Figure, origin: Origin) -> Markup:
-    files = [f"{origin.folder}/{file}" for file in export.frame_files(name, item)]
+def table(item: Table, text: Callable[[str], Markup]) -> Markup:
+    """`text` draws a heading or a cell of text."""
+
+    def cell(given: Any, value: str, error: str) -> Markup:
+        spread = Markup(' <span class="se">± {}</span>').format(typeset(error)) if error else ""
+        return text(given) if isinstance(given, str) else Markup("{}{}").format(typeset(value), spread)
+
+    head = join(Markup('<th scope="col">{}</th>' if name else "<td>{}</td>").format(text(name)) for name in item.columns)
+    rows = []
+    for row, shown in zip(item.rows, item.cells(), strict=True):
+        first, *rest = [cell(given, *parts) for given, parts in zip(row, shown, strict=True)] or [""]
+        rows.append(Markup('<tr><th scope="row">{}</th>{}</tr>').format(first, join(map(Markup("<td>{}</td>").format, rest))))
+    whole = Markup('<div class="scroll"><table class="numbers"><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>')
+    return whole.format(head, join(rows))
+
+
+def frame(rows: Sequence[Sequence[Mapping[str, Any]]]) -> Markup:
+    """A table that a lab's cell displayed."""
+    cells = (join(tag(c["tag"], c["attributes"]) + typeset(c["text"].strip()) + Markup(f"</{c['tag']}>") for c in row) for row in rows)
+    return Markup('<div class="scroll"><table class="numbers frame">{}</table></div>').format(join(map(Markup("<tr>{}</tr>").format, cells)))
+
+
+def figure(number: str, name: str, item: Figure, folder: str) -> Markup:
+    files = [f"{folder}/{file}" for file in export.frame_files(name, item)]
     start = list(item.frames).index(item.start)
-    picture = item.frames[item.start]
     slider = Markup(
         '<div class="slider" data-frames="{frames}"><label for="slider-{number}">{parameter}</label> '
         '<input id="slider-{number}" type="range" min="0" max="{last}" value="{start}" autocomplete="off" hidden> '
@@ -68,33 +83,38 @@ def figure(number: int, name: str, item: Figure, origin: Origin) -> Markup:
         start=start,
         label=item.start,
     )
-    return Markup('<figure class="exhibit" id="figure-{}">{}{}{}</figure>').format(
-        name,
-        image(files[start], item.alt, picture.width, picture.height),
-        slider if item.parameter else "",
-        _caption(f"그림 {number}", item.caption, export.data_file(name), item.settings, origin),
-    )
+    return picture(files[start], item.alt, item.frames[item.start]) + (slider if item.parameter else "")
 
 
-def image(source: str, alt: str, width: int, height: int) -> Markup:
-    tag = Markup('<img class="drawing" loading="lazy" src="{}" alt="{}" width="{}" height="{}">')
-    return tag.format(source, alt, width, height)
+def picture(file: str, alt: str, drawn: Picture, *, small: bool = False) -> Markup:
+    """One that keeps its own size can be enlarged. A chart has a second layout for a desktop."""
+    look = "drawing" if drawn.themed else "drawing paper"
+    image = tag("img", {"class": look, "src": file, "alt": alt, "width": drawn.width, "height": drawn.height})
+    if small:
+        return image
+    if drawn.wide:
+        size = {"width": drawn.wide_size[0], "height": drawn.wide_size[1]}
+        wide = tag("source", {"media": "screen and (min-width: 45em)", "srcset": export.wide_file(file), **size})
+        return Markup("<picture>{}{}</picture>").format(wide, image)
+    return image if drawn.themed else Markup('<a class="enlarge" href="{}" aria-label="그림 크게 보기">{}</a>').format(file, image)
 
 
-def _caption(title: str, text: str, csv: str, settings: dict[str, str], origin: Origin) -> Markup:
-    facts = {**origin.settings, **settings, "시드": origin.seed}
+def origin(title: str, csv: str | None, settings: dict[str, str], made: Origin) -> Markup:
+    facts = {**made.settings, **settings, "시드": str(made.seed)}
+    data = Markup('<dt>자료</dt><dd><a href="{}/{}" download="{}-{}">{}의 CSV 내려받기</a></dd>')
     return Markup(
-        '<figcaption><b>{title}</b> {text}<details class="origin"><summary>자료와 설정</summary><dl>{facts}'
-        "<dt>다시 만들기</dt><dd><code>mathnotes run {o.slug} --seed {o.seed} --out results</code></dd>"
-        '<dt>자료</dt><dd><a href="{o.folder}/{csv}" download="{o.slug}-{csv}">{title}의 CSV 내려받기</a></dd>'
-        "</dl></details></figcaption>"
+        '<details class="origin"><summary>자료와 설정</summary><dl>{}'
+        "<dt>다시 만들기</dt><dd><code>{} --seed {} --out results</code></dd>{}</dl></details>"
     ).format(
-        title=title,
-        text=text,
-        facts=join(Markup("<dt>{}</dt><dd>{}</dd>").format(*fact) for fact in facts.items()),
-        o=origin,
-        csv=csv,
+        join(Markup("<dt>{}</dt><dd>{}</dd>").format(name, typeset(value)) for name, value in facts.items() if value),
+        made.command,
+        made.seed,
+        data.format(made.folder, csv, made.name.rpartition("/")[2], csv, title) if csv else "",
     )
+
+
+def output(text: str, kind: str = "") -> Markup:
+    return Markup('<pre class="output scroll{}">{}</pre>').format(f" {kind}" * bool(kind), text.rstrip("\n"))
 
 
 def links(title: str, targets: Iterable[tuple[str, str]], empty: str = "없다") -> Markup:
@@ -107,9 +127,20 @@ def fact(title: str, content: str) -> Markup:
     return Markup("<span><b>{}</b> {}</span> ").format(title, content)
 
 
-def problems(found: Iterable[object]) -> Markup:
-    """What the preview shows until the author has mended it."""
-    listed = join(Markup("<pre>{}</pre>").format(str(problem)) for problem in found)
-    return Markup(
-        '<div class="problems" role="alert" lang="en"><b>The site does not build.</b>{}</div>'
-    ).format(listed)
+def pending(job: str, kind: str) -> Markup:
+    """What the preview shows in place of a result, until it comes."""
+    look = "pending whole-block" if kind in ("directive_block", "cell") else "pending"
+    return Markup('<span class="{}" data-job="{}" title="being computed">…</span>').format(look, job)
+
+
+def mistake(problem: Problem, typed: str) -> Markup:
+    mark = Markup('<mark class="mistake" data-problem="{}" title="{}">{}</mark>')
+    return mark.format(cache.digest(str(problem)), problem.message, typed.strip()[:200] or "?")
+
+
+def problems(found: Sequence[Problem]) -> Markup:
+    """What the preview shows, wherever the page is scrolled, until the author has mended it."""
+    listed = join(Markup('<pre data-problem="{}">{}</pre>').format(cache.digest(str(p)), str(p)) for p in found[:50])
+    count = f"{len(found)} mistake{'s' * (len(found) > 1)}"
+    panel = '<details class="problems" role="alert" lang="en" open><summary>The site does not build: {}.</summary>{}</details>'
+    return Markup(panel).format(count, listed)

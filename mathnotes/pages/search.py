@@ -1,42 +1,33 @@
-"""Korean for Material's search, which matches only the beginnings of words between separators."""
+"""The entries of Material's search index, from a page's sections and from the glossary."""
 
 import html
-import itertools
 import re
+from collections.abc import Iterable, Iterator
 
-from mathnotes.report.particles import PARTICLES
+from mathnotes.korean.search import hidden_words
+from mathnotes.pages.page import Link, Section
 
-# These also end ordinary two-syllable words (차이, 결과, 경로), so they need a longer stem before them.
-_AMBIGUOUS = set("이가과로도만란의")
-_SURE = "|".join(particle for particle in PARTICLES if particle not in _AMBIGUOUS)
-_PARTICLE = (
-    rf"(?:(?<=[가-힣])(?:{_SURE})|(?<=[가-힣]{{2}})[{''.join(sorted(_AMBIGUOUS))}]"
-    rf"|(?<=[A-Za-z0-9α-ω%)”’])(?:{'|'.join(PARTICLES)}))(?![가-힣])"
-)
-SEPARATOR = rf"&[a-z]+;|&#x?\w+;|{_PARTICLE}|[^0-9A-Za-zα-ωΑ-Ω가-힣ㄱ-ㅣ]|(?<=[A-Za-z0-9α-ω])(?=[가-힣])"
-"""Splits both the index and the query, dropping particles. It is the same pattern in Python and JavaScript."""
-
-_SPLIT = re.compile(SEPARATOR)
-_CODE = re.compile(r"<pre[ >].*?</pre>|<code>[^<]*(?:[\\$`|*]|\{\{|&lt;)[^<]*</code>", re.DOTALL)
+FIELDS = {"title_parts": {"boost": 200}, "text_parts": {"boost": 0.5}, "terms": {"boost": 1e6}}
+BOOSTS = {"notes": 3.0, "manual": 0.2}
 
 
-def without_markup(page: str) -> str:
-    """A page without code blocks or inline code that quotes markup, and with each table row a paragraph."""
-    page = re.sub(r"<thead>.*?</thead>", "", _CODE.sub(" ", page), flags=re.DOTALL)
-    return page.replace("<tr>", "<p>").replace("</tr>", "</p>")
+def entries(sections: Iterable[Section]) -> list[dict[str, str]]:
+    """`location` is just the anchor."""
+    return [
+        {
+            "location": section.anchor,
+            "title": html.escape(section.title, quote=False),
+            "text": "".join(f"<p>{html.escape(text, quote=False)}</p>" for text in section.paragraphs),
+            "title_parts": hidden_words(section.title),
+            "text_parts": hidden_words("\n".join(section.paragraphs)),
+        }
+        for section in sections
+    ]
 
 
-def hidden_words(text: str) -> str:
-    """What a reader may type that starts no word of `text`: 학습 for 강화학습, 표본오차 for 표본 오차."""
-    found = set()
-    for phrase in re.split(r"[^\w ]", html.unescape(re.sub(r"<[^>]*>", "\n", text))):
-        stems = [stem for stem in _SPLIT.split(phrase) if re.fullmatch("[가-힣]+", stem)]
-        found |= {stem[start:] for stem in stems for start in range(1, len(stem) - 1)}
-        for words in itertools.chain(_runs(phrase.split(), 2), _runs(phrase.split(), 3)):
-            if all(word in stems for word in words[:-1]) and "가" <= words[-1] <= "힤":
-                found.add("".join(words))
-    return " ".join(sorted(found))
-
-
-def _runs(words: list[str], size: int) -> list[list[str]]:
-    return [words[start : start + size] for start in range(len(words) - size + 1)]
+def terms(rows: Iterable[tuple[Link | None, list[str]]]) -> Iterator[tuple[Link, str]]:
+    """Where each term of the glossary is defined, and its names: every cell but the last, also without spaces."""
+    for link, cells in rows:
+        names = [name.strip() for cell in cells[:-1] for name in cell.split(",")]
+        if link:
+            yield link, " ".join(dict.fromkeys([*names, *(re.sub(r"[\s–-]", "", name) for name in names)]))

@@ -1,29 +1,49 @@
-"""A page as its author saved it."""
+"""A page's file, and its front matter."""
 
-import functools
 import posixpath
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import yaml
 
-from mathnotes.pages.scanner import Span, scan
 from mathnotes.report.problem import Problem
 
 FRONT_MATTER = re.compile(r"\A\s*?^---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-FIELDS: dict[str, tuple[Any, str]] = {
-    "experiment": (str, "a slug"),
-    "order": (int | float, "a number"),
-    "before": (list, "a list of slugs"),
-    "summary": (str, "text"),
-    "picture": (str, "a figure's name"),
+CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")
+
+
+def _is(*kinds: type) -> Callable[[Any], bool]:
+    return lambda value: type(value) in kinds
+
+
+def is_macros(value: Any) -> bool:
+    return isinstance(value, dict) and all(isinstance(part, str) for pair in value.items() for part in pair)
+
+
+FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "experiment": (_is(str), "a slug"),
+    "script": (_is(str), "a path from the note"),
+    "order": (_is(int, float), "a number"),
+    "before": (_is(list), "a list of slugs"),
+    "summary": (_is(str), "text"),
+    "picture": (_is(str, int), "a figure's name"),
+    "time_limit": (lambda value: type(value) in (int, float) and 0 < value < 1e8, "a number of seconds"),
+    "draft": (_is(bool), "true or false"),
+    "allow_nan": (_is(bool), "true or false"),
+    "macros": (is_macros, "lines of `name: 'TeX'`"),
+    "parser": (lambda value: value in ("mkdocs", "mathnotes"), "mkdocs"),
+    **dict.fromkeys(("hide", "tags", "aliases"), (_is(list), "a list")),
+    **dict.fromkeys(("icon", "template"), (_is(str), "a name in the theme")),
+    "search": (_is(dict), "lines of `name: value`"),
 }
 
 
-@dataclass
+@dataclass(frozen=True)
 class Source:
     """`uri` is the path below docs/, `url` the page's address in the site, `file` its name in errors."""
 
@@ -31,39 +51,7 @@ class Source:
     url: str
     file: str
     path: Path
-    text: str = ""
-    start: int = 0  # where the text after the front matter begins
-    meta: dict[str, Any] = field(default_factory=dict)
-
-    def read(self) -> None:
-        try:
-            self.text = unicodedata.normalize("NFC", self.path.read_text(encoding="utf-8-sig"))
-        except UnicodeDecodeError as error:
-            line = error.object[: error.start].count(b"\n") + 1
-            raise Problem(self.file, line, "this file is not UTF-8; save as UTF-8") from None
-        if front := FRONT_MATTER.match(self.text):
-            self.start = front.end()
-            self.meta = self._parse(front)
-
-    def _parse(self, front: re.Match[str]) -> dict[str, Any]:
-        try:
-            meta = yaml.safe_load(front[1]) or {}
-        except yaml.MarkedYAMLError as error:
-            at = front.start(1) + (error.problem_mark.index if error.problem_mark else 0)
-            raise self.problem(at, f"bad front matter ({error.problem}); put text in quotes") from None
-        if not isinstance(meta, dict):
-            raise self.problem(0, "front matter must be lines of `name: value`")
-        if isinstance(meta.get("before"), str):
-            meta["before"] = re.split(r"\s*,\s*", meta["before"])
-        for name, (kind, wanted) in FIELDS.items():
-            if name in meta and not isinstance(meta[name], kind):
-                raise self.problem_near(f"{name}:", f"{name} must be {wanted}, not {meta[name]!r}")
-        return meta
-
-    @functools.cached_property
-    def spans(self) -> list[Span]:
-        """The text after the front matter, scanned. Ask only after `read`."""
-        return list(scan(self.text, self.start))
+    draft: bool = False  # by `draft_docs` in mkdocs.yml
 
     @property
     def kind(self) -> str:
@@ -74,18 +62,70 @@ class Source:
     def slug(self) -> str:
         return posixpath.splitext(self.uri.removeprefix(f"{self.kind}/"))[0]
 
-    def line(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset) + 1
-
-    def problem(self, offset: int, message: str) -> Problem:
-        return Problem(self.file, self.line(offset), message)
-
-    def problem_near(self, text: str, message: str) -> Problem:
-        """A problem on the first line that has `text` as a link's address, or else at all."""
-        address = re.search(rf"""(?:\]\(<?|=["']|\]: +){re.escape(text)}(?=[)>"'\s]|$)""", self.text)
-        return self.problem(address.start() if address else max(0, self.text.find(text)), message)
-
     def link(self, url: str) -> str:
         """The way from this page to an address in the site."""
         path = posixpath.relpath(f"/{url}", posixpath.dirname(f"/{self.url}"))
-        return path + "/" * url.endswith("/")
+        return quote(path + "/" * (url.endswith("/") or not url))
+
+
+@dataclass
+class FrontMatter:
+    """The `fields` that are right, the `lines` of all, and what is `wrong` by field, or under "" with the whole."""
+
+    fields: dict[str, Any]
+    lines: dict[str, int]
+    wrong: dict[str, tuple[int, str]]
+
+
+def decode(content: bytes, file: str) -> str:
+    try:
+        return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", content.decode("utf-8-sig")))
+    except UnicodeDecodeError as error:
+        raise Problem(file, content[: error.start].count(b"\n") + 1, "this file is not UTF-8; save as UTF-8") from None
+
+
+def is_notebook(uri: str, path: Path) -> bool:
+    """Whether a file that is not Markdown is a lab. Any other Python file there is a module for the labs."""
+    if not uri.startswith("labs/") or path.suffix not in (".ipynb", ".Rmd", ".qmd", ".myst", ".py"):
+        return False
+    marks = rb"(?m)^(# ?%%|# \+\s*$|# jupyter:|# In\[|# <codecell>)"
+    return path.suffix != ".py" or bool(re.search(marks, path.read_bytes().removeprefix(b"\xef\xbb\xbf")))
+
+
+def split(text: str) -> tuple[FrontMatter, str]:
+    """The front matter, and the text with blank lines in its place."""
+    front = FrontMatter({}, {}, {})
+    if not (found := FRONT_MATTER.match(text)):
+        return front, text
+    first = text.count("\n", 0, found.start(1)) + 1
+    try:
+        _read(found[1], first, front)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        reason = getattr(error, "problem", None) or "it cannot be read"
+        front.wrong[""] = first + (mark.line if mark else 0), f"bad front matter ({reason}); put text in quotes"
+    return front, "\n" * found[0].count("\n") + text[found.end() :]
+
+
+def _read(text: str, first: int, front: FrontMatter) -> None:
+    loader = yaml.SafeLoader(text)
+    if (node := loader.get_single_node()) and not isinstance(node, yaml.MappingNode):
+        front.wrong[""] = first, "front matter must be lines of `name: value`"
+        return
+    for key, item in node.value if node else ():
+        name, line = str(key.value), first + key.start_mark.line
+        front.lines[name] = line
+        try:
+            value = loader.construct_object(item, deep=True)
+        except ValueError as error:
+            front.wrong[name] = line, f"{name} is no real date or number ({error}); correct it, or put it in quotes"
+            continue
+        if name in ("before", "tags", "aliases", "hide") and isinstance(value, str):
+            value = re.split(r"\s*,\s*", value)
+        is_right, wanted = FIELDS.get(name, (lambda _: True, ""))
+        if isinstance(value, str) and CONTROL.search(value):
+            front.wrong[name] = line, f"{name} has a control character; put text with a backslash in 'single quotes'"
+        elif value is not None and not is_right(value):
+            front.wrong[name] = line, f"{name} must be {wanted}, not {value!r}"
+        elif value is not None:
+            front.fields[name] = value

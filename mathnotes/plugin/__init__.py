@@ -1,8 +1,9 @@
-"""The MkDocs plugin: the only code that imports MkDocs. It hands each event on to `mathnotes.pages`."""
+"""The MkDocs plugin: the only code that imports MkDocs. It calls the steps of `mathnotes.pages` in order."""
 
+import gzip
 import html
 import os
-import unicodedata
+import re
 from pathlib import Path
 from typing import Any
 
@@ -12,39 +13,43 @@ from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
-from mkdocs.structure.files import File, Files
+from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
+from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import write_file
 
-from mathnotes.pages import blocks, search
-from mathnotes.pages.site import Site
-from mathnotes.pages.source import Source
-from mathnotes.plugin.preview import CompiledTemplates, Preview
+from mathnotes.jobs.job import TIME_LIMIT
+from mathnotes.jobs.runner import Runner
+from mathnotes.korean.search import SEPARATOR
+from mathnotes.pages import search
+from mathnotes.pages.link import Linked
+from mathnotes.pages.page import Heading
+from mathnotes.pages.plan import FONTS, plan
+from mathnotes.pages.site import Site, foreign
+from mathnotes.pages.world import Settings, World
+from mathnotes.plugin import collection, navigation
+from mathnotes.plugin.preview import Preview
 from mathnotes.plugin.staging import Stage
-from mathnotes.report.jobs import Runner
-from mathnotes.report.problem import Problem
-from mathnotes.report.tracking import fingerprint, loaded_files
+from mathnotes.plugin.theming import Theming
+from mathnotes.report.problem import Mistake
 
 log = get_plugin_logger(__name__)
-
-SEARCH_BOOST = {"notes": 3.0, "manual": 0.2}
 
 
 class NotesConfig(Config):
     seed = options.Type(int, default=0)
-    time_limit = options.Type((int, float), default=120)
+    time_limit = options.Type((int, float), default=TIME_LIMIT)
+    macros = options.DictOfItems(options.Type(str), default={})
 
 
 class NotesPlugin(BasePlugin[NotesConfig]):
     """MkDocs keeps one instance for the life of `mkdocs serve`, because it defines `on_startup`."""
 
     def __init__(self) -> None:
-        self.command = ""
-        self.templates = CompiledTemplates()
+        self.command, self.site, self.theming = "", Site(), Theming()
         self.runner: Runner | None = None
         self.stage: Stage | None = None
         self.preview: Preview | None = None
-        self.loaded = {path: fingerprint(path) for path in loaded_files()}
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         if dirty:
@@ -55,113 +60,81 @@ class NotesPlugin(BasePlugin[NotesConfig]):
     def on_config(self, config: MkDocsConfig) -> None:
         self.root = Path(config.config_file_path).resolve().parent
         self.runner = self.runner or Runner(self.root, lambda job: log.info(f"running {job.file}"))
-        # `mkdocs serve --clean` also says "build", but into a temporary folder and again and again.
-        if self.command in ("build", "gh-deploy") and not Path(config.site_dir).name.startswith("mkdocs_"):
+        if collection.is_served(self.command, config):
+            self.preview = self.preview or Preview(self.runner, collection.follows_edits())
+            self.preview.begin(config)
+        elif self.command:
             self.stage, self.site_config = Stage(Path(config.site_dir)), config
             config.site_dir = str(self.stage.folder)
-        config.theme.static_templates.discard("sitemap.xml")  # it carries the date of the build
-        config.mdx_configs.setdefault("toc", {})["slugify"] = self._slug
+        config.theme.dirs.insert(int(bool(config.theme.custom_dir)), str(Path(__file__).parent / "theme"))
+        config.mdx_configs.setdefault("toc", {})["slugify"] = slugify_unicode
         if searcher := config.plugins.get("material/search"):
-            korean = {"lang": ["en"], "pipeline": [], "separator": search.SEPARATOR}
-            searcher.config.update(
-                korean, fields={"title_parts": {"boost": 200}, "text_parts": {"boost": 0.5}}
-            )
+            searcher.config.update(lang=["en"], pipeline=[], separator=SEPARATOR, fields=dict(search.FIELDS))
 
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Any) -> None:
-        assert self.runner
-        self.preview = Preview(server, config, self.runner, lambda: self.site)
+        if self.preview:
+            self.preview.attach(server, config)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         assert self.runner
-        refused, sources = [], []
-        for file in list(files):
-            if file.src_dir != config.docs_dir or not (path := file.abs_src_path):
-                continue
-            if (uri := unicodedata.normalize("NFC", file.src_uri)) != file.src_uri:
-                files.remove(file)
-                files.append(file := File(uri, config.docs_dir, config.site_dir, config.use_directory_urls))
-                file.abs_src_path = path
-            name = Path(os.path.relpath(path, self.root)).as_posix()
-            if file.is_documentation_page() and not file.inclusion.is_excluded():
-                sources.append(Source(uri, file.dest_uri.removesuffix("index.html"), name, Path(path)))
-            elif uri.startswith("labs/") and _is_notebook(Path(path)):
-                refused.append(
-                    Problem(name, 1, f"a lab is a Markdown notebook; run `jupytext --to md {name}`")
-                )
-        first = self.preview.first if self.preview else None
-        self.site = Site(sources, self.runner, self.config.seed, self.config.time_limit, first)
-        self.site.problems += refused
-        config.nav = config.nav and self._expand(config.nav)
+        try:
+            found = collection.collect(files, config, self.site, self.config.macros, drafts=self.command == "serve")
+        except Mistake as mistake:
+            raise PluginError(f"mkdocs.yml: macros: {mistake}") from None
+        planned = plan(found.documents.values(), self.root, self.config.seed, self.config.time_limit)
+        jobs = [*planned.jobs, *FONTS]
+        results = self.preview.results(jobs) if self.preview else self.runner.run(jobs)
+        settings = Settings(self.root, self.config.seed, config.site_url or "", config.repo_url or "")
+        self.world = World(settings, found.documents, found.files, planned, results, found.hidden)
+        self.pages, self.problems = self.site.render(self.world)
+        self.problems += found.problems
+        config.nav = config.nav and navigation.expand(config.nav, self.world, config, self.problems)
 
-    def _expand(self, entry: Any) -> Any:
-        """In the navigation, a folder stands for its pages, in their own order."""
-        if isinstance(entry, list):
-            return [item for item in map(self._expand, entry) if item]
-        if isinstance(entry, dict):
-            return {title: inner for title, item in entry.items() if (inner := self._expand(item))}
-        if entry.endswith("/") and "://" not in entry:
-            return [{html.escape(self.site.short_title(s)): s.uri} for s in self.site.in_order(entry)]
-        return entry
-
-    def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
-        return "" if page.file.src_uri in self.site.pages else None
-
-    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        self.current = self.site.pages.get(page.file.src_uri)
-        if not self.current:
-            return markdown
-        boost = {"boost": SEARCH_BOOST.get(self.current.source.kind, 1.0)}
-        page.meta = {"search": boost, **self.current.source.meta, "title": html.escape(self.current.title)}
-        return self.current.markdown()
-
-    def _slug(self, heading: str, separator: str) -> str:
-        return slugify_unicode(self.current.stash.words(heading) if self.current else heading, separator)
-
-    def on_page_content(self, content: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
-        if self.current:
-            self.current.finish(content)
-            entries = list(page.toc)
-            for entry in entries:
-                entry.title = self.current.stash.plain(entry.title)
-                entries += entry.children
+    def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Our pages skip Python-Markdown."""
+        if not (document := self.world.documents.get(page.file.src_uri)) or document.is_foreign:
+            return
+        drawn = self.pages[page.file.src_uri]
+        page.meta = {**document.meta, "title": html.escape(self.world.titles[document.source.uri])}
+        page.meta["search"] = {"exclude": True}  # its entries are made from its tokens
+        page.markdown, page.content, page.toc = "", drawn.top + drawn.body, _contents(drawn.headings)
+        page.read_source = page.render = lambda *_: None  # type: ignore[method-assign,assignment]
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
-        env.bytecode_cache = self.templates
-        self.site.connect(
-            config.site_url or "", (file.dest_uri for file in files if file.inclusion.is_included())
-        )
-        for path, digest in self.loaded.items():
-            if fingerprint(path) != digest:
-                name = os.path.relpath(path, self.root)
-                self.site.problems.append(
-                    Problem(name, 1, "MkDocs runs the old version; restart `mkdocs serve`")
-                )
-        if self.site.problems and self.command != "serve":
-            raise PluginError("\n".join(map(str, self.site.problems)))
-        for problem in self.site.problems:
-            log.error(str(problem))
+        shown = {file.src_uri: file.page for file in files if file.page and file.src_uri in self.pages}
+        for uri, document in self.world.documents.items():
+            if document.is_foreign:
+                self.pages[uri] = foreign(document, shown[uri].content or "", self.pages[uri], self.world)
+                self.problems += self.pages[uri].problems
+        self.made = self.site.files(self.world, self.pages.values())
+        self.linked = Linked(self.world, self.pages, {*self.made, *(f.dest_uri for f in files if f.inclusion.is_in_serve())})
+        self.problems += [*self.linked.problems, *self.theming.check(env, self.world.documents, shown)]
+        self.problems += self.preview.own_problems() if self.preview else []
+        self.problems = list({str(problem): problem for problem in self.problems}.values())
+        if self.problems and not self.preview:
+            raise PluginError("\n".join(map(str, self.problems)))
+        for uri, page in shown.items():
+            page.content = self.linked.html[uri]
+        if self.preview:
+            self.preview.show(self.problems, self.world, self.pages)
+            self.theming.reuse(env, config, shown)
 
-    @event_priority(100)
-    def _show_search_the_words(self, context: Any, /, *, page: Page, config: MkDocsConfig, nav: Any) -> None:
-        if ours := self.site.pages.get(page.file.src_uri):
-            page.content = search.without_markup(ours.searchable)
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        return self.theming.finish(output, page) if self.preview else output
 
-    @event_priority(-100)
-    def _show_the_page(self, context: Any, /, *, page: Page, config: MkDocsConfig, nav: Any) -> None:
-        if ours := self.site.pages.get(page.file.src_uri):
-            page.content = (
-                str(blocks.problems(self.site.problems)) if self.site.problems else ""
-            ) + ours.html
-
-    on_page_context = CombinedEvent(_show_search_the_words, _show_the_page)
+    def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
+        return re.sub(r"\s*<lastmod>.*?</lastmod>", "", output) if template_name == "sitemap.xml" else output
 
     @event_priority(100)
     def _add_files(self, *, config: MkDocsConfig) -> None:
-        for url, content in self.site.files.items():
+        if self.preview:
+            self.preview.made = self.made  # served from memory
+        for url, content in {} if self.preview else self.made.items():
             write_file(content, os.path.join(config.site_dir, url))
-        searcher: Any = config.plugins.get("material/search")
-        for entry in searcher.search_index.entries if searcher else []:
-            entry.update({f"{field}_parts": search.hidden_words(entry[field]) for field in ("title", "text")})
+        if (sitemap := Path(config.site_dir, "sitemap.xml")).exists():  # MkDocs stamps the build's date on this too
+            sitemap.with_suffix(".xml.gz").write_bytes(gzip.compress(sitemap.read_bytes(), mtime=0))
+        if searcher := config.plugins.get("material/search"):
+            searcher.search_index.entries += self.linked.search_entries()  # type: ignore[attr-defined]
 
     @event_priority(-100)
     def _mark_whole(self, *, config: MkDocsConfig) -> None:
@@ -176,11 +149,17 @@ class NotesPlugin(BasePlugin[NotesConfig]):
 
     def on_shutdown(self) -> None:
         if self.preview:
-            self.preview.cancel()
+            self.preview.close()
         if self.stage:
             self.site_config.site_dir = str(self.stage.site)
             self.stage.close()
 
 
-def _is_notebook(path: Path) -> bool:
-    return path.suffix == ".ipynb" or (path.suffix == ".py" and b"# %%" in path.read_bytes())
+def _contents(headings: list[Heading]) -> TableOfContents:
+    top: list[AnchorLink] = []
+    above: list[AnchorLink] = []
+    for level, anchor, text in headings:
+        above = [link for link in above if link.level < level]
+        (above[-1].children if above else top).append(link := AnchorLink(html.escape(text), anchor, level))
+        above.append(link)
+    return TableOfContents(top)

@@ -1,107 +1,154 @@
-"""A quick `mkdocs serve` that misses no edit."""
+"""A `mkdocs serve` that never waits for a job, misses no edit, and shows each mistake in the browser."""
 
+import json
+import mimetypes
 import os
+import sys
+import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from jinja2.bccache import Bucket, BytecodeCache
 from mkdocs.config.defaults import MkDocsConfig
-from watchdog.observers.polling import PollingObserverVFS
+from mkdocs.plugins import get_plugin_logger
+from watchdog.events import FileModifiedEvent
 
-from mathnotes.pages.site import Site
-from mathnotes.report.jobs import Runner
+from mathnotes.jobs import inputs
+from mathnotes.jobs.job import Job, Outcome
+from mathnotes.jobs.runner import Runner
+from mathnotes.pages import blocks
+from mathnotes.pages.page import Page
+from mathnotes.pages.world import World
+from mathnotes.plugin.crashes import Crashes
+from mathnotes.report.problem import Problem
 
-INTERVAL = 0.1  # seconds; MkDocs' own half second is most of the wait after a prose edit
+log = get_plugin_logger("mathnotes.plugin")
 
-
-class CompiledTemplates(BytecodeCache):
-    """Keeps the theme's templates from one rebuild to the next."""
-
-    def __init__(self) -> None:
-        self.code: dict[tuple[str, str], Any] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.code = self.code.get((bucket.key, bucket.checksum))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self.code[bucket.key, bucket.checksum] = bucket.code
+INTERVAL = 0.05  # seconds between looks at the files
+LIBRARY_LOOKS = 40  # of those, between looks at the installed libraries
+STATUS = "/__mathnotes__"
+HERE = Path(__file__).parent
 
 
 class Preview:
-    """Watches the pages, the package, and whatever else an experiment has read.
+    """A thread watches the pages and every job's inputs, and asks MkDocs for a rebuild through a watched folder."""
 
-    When an edit makes several results stale, the page that was opened last is computed and shown
-    first. The rest are computed behind it, and a request for any other page waits for them.
-    """
+    def __init__(self, runner: Runner, follows_edits: bool) -> None:
+        self.runner, self.follows_edits = runner, follows_edits
+        self.made: Mapping[str, bytes] = {}
+        self._problems: Sequence[Problem] = []
+        self._awaited: dict[str, list[str]] = {}  # the jobs of each page, by its address
+        self._asked, self._closed = threading.Event(), threading.Event()
+        self._building, self._builds, self._opened = threading.Lock(), 0, ""
+        self._crashes = Crashes()
+        modules = [m for name, m in sys.modules.items() if name.partition(".")[0] == "mathnotes" and m.__file__]
+        self._loaded = {str(m.__file__): inputs.state(runner.root, inputs.CONTENT, str(m.__file__)) for m in modules}
+        runner.finished = self._asked.set
 
-    def __init__(self, server: Any, config: MkDocsConfig, runner: Runner, site: Callable[[], Site]) -> None:
-        self.server, self.runner, self.site = server, runner, site
-        self.first: str | None = None  # the page that the current build puts first
-        self._opened: str | None = None
-        self._caught_up = False
-        self._behind: threading.Thread | None = None
-        self._may_show: Callable[[str], bool] = lambda url: True
-        self._watched = {Path(config.docs_dir), Path(config.config_file_path), runner.root / "mathnotes"}
-        self._inputs: set[Path] = set()
+    def begin(self, config: MkDocsConfig) -> None:
+        """Called before a build reads anything, so that an edit during the build is noticed."""
+        self._watched = config.docs_dir, config.config_file_path
+        self._seen = self._look()
 
-        server.unwatch(config.docs_dir)
-        server.unwatch(config.config_file_path)
-        server.observer = PollingObserverVFS(os.stat, _without_caches, polling_interval=INTERVAL)  # type: ignore[arg-type]
-        server.build_delay = INTERVAL / 2
+    def results(self, jobs: Sequence[Job]) -> dict[str, Outcome]:
+        return self.runner.poll(jobs) if self.follows_edits else self.runner.run(jobs)
+
+    def own_problems(self) -> list[Problem]:
+        changed = (file for file, was in self._loaded.items() if inputs.state(self.runner.root, inputs.CONTENT, file) != was)
+        message = "MkDocs runs the old version; restart `mkdocs serve`"
+        return [Problem(os.path.relpath(file, self.runner.root), 1, message) for file in changed]
+
+    def show(self, problems: Sequence[Problem], world: World, pages: Mapping[str, Page]) -> None:
+        for problem in problems:
+            if str(problem) not in map(str, self._problems):
+                log.error(str(problem))
+        self._problems = problems
+        for uri, page in pages.items():
+            own = world.plan.labs.get(uri) or world.plan.reports.get(str(world.own(uri)))
+            first = [own.name] if own and own.name in page.awaited else page.awaited
+            self._awaited[world.documents[uri].source.url] = list(first)
+        self.runner.prefer(self._awaited.get(self._opened, []))
+
+    def attach(self, server: Any, config: MkDocsConfig) -> None:
+        self._server, self._bell = server, tempfile.TemporaryDirectory(prefix="mathnotes-")
         for path in self._watched:
-            server.watch(str(path))
-        self._watch_inputs()
-        self._build, server.builder = server.builder, self._rebuild
+            server.unwatch(path)
+        server.watch(self._bell.name)
+        build, server.builder, server.build_delay = server.builder, lambda: self._rebuild(build), 0.02
         server.set_app(self._answer)
+        threading.Thread(target=self._watch, daemon=True).start()
 
-    def cancel(self) -> None:
-        behind, self._behind = self._behind, None
-        while behind and behind.is_alive():
-            self.runner.stop()
-            behind.join(INTERVAL)
+    def close(self) -> None:
+        self._closed.set()
+        self.runner.stop()
 
-    def _rebuild(self) -> None:
-        self.cancel()
-        # After catching up nothing is put off again, or two failing jobs would take turns for ever.
-        self.first, self._caught_up = None if self._caught_up else self._opened, False
-        self._build()
-        site, first = self.site(), self.first
-        self._may_show = lambda url: not site.waiting or (url == first and site.is_ready(url))
-        self._watch_inputs()
-        if site.waiting:
-            self._behind = threading.Thread(target=self._catch_up, args=(site,))
-            self._behind.start()
+    def _rebuild(self, build: Callable[[], None]) -> None:
+        """MkDocs would hold every request after a build that raised."""
+        with self._building:
+            self._seen = self._look()
+            self._asked.clear()
+            if crash := self._crashes.during(build):
+                self._problems, self.made = [crash], {}
+                self.runner.poll([])
+            self._crashed, self._builds = bool(crash), self._builds + 1
 
-    def _catch_up(self, site: Site) -> None:
-        self.runner.run(site.waiting, site.time_limit)
-        if self._behind:  # not cancelled
-            with self.server._rebuild_cond:
-                self._caught_up = self.server._want_rebuild = True
-                self.server._rebuild_cond.notify_all()
+    _crashed = False
 
-    def _answer(self, environ: dict[str, Any], start_response: Any) -> Any:
-        path = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "replace").removesuffix("index.html")
-        if path.endswith("/"):
-            self._opened = url = path.removeprefix(self.server.mount_path)
-            with self.server._epoch_cond:  # a build that is under way decides what may be shown
-                self.server._epoch_cond.wait_for(lambda: self._is_idle() and self._may_show(url))
-        return self.server.serve_request(environ, start_response)
+    def _look(self) -> list[Any]:
+        docs, config = self._watched
+        files = [config, *self._loaded]
+        for folder, inner, names in os.walk(docs, followlinks=True):
+            inner[:] = [name for name in inner if name[0] != "." and name != "__pycache__"]
+            files += (os.path.join(folder, name) for name in names if name[0] != "." and name[-1] != "~")
+        experiments = inputs.state(self.runner.root, inputs.CONTENT, "mathnotes/experiments")
+        return [experiments, {file: inputs.state(self.runner.root, inputs.LIBRARY, file) for file in files}]
 
-    def _is_idle(self) -> bool:
-        return bool(self.server._visible_epoch == self.server._wanted_epoch)
+    def _watch(self) -> None:
+        looks = rung = 0
+        while not self._closed.wait(INTERVAL):
+            with self._building:
+                looks += 1
+                if rung > self._builds:
+                    continue
+                if self._asked.is_set() or self._look() != self._seen or self.runner.is_outdated(looks % LIBRARY_LOOKS == 0):
+                    for emitter in self._server.observer.emitters:  # sooner than MkDocs' own half-second polling
+                        if emitter.watch.path == os.path.abspath(self._bell.name):
+                            emitter.queue_event(FileModifiedEvent(os.path.join(self._bell.name, "rebuild")))
+                            rung = self._builds + 1
 
-    def _watch_inputs(self) -> None:
-        for file in self.runner.inputs():
-            if (
-                file.exists()
-                and file not in self._inputs
-                and not any(map(file.is_relative_to, self._watched))
-            ):
-                self.server.watch(str(file), recursive=False)
-                self._inputs.add(file)
+    def _answer(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        path = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "replace")
+        url = path.removeprefix(self._server.mount_path)
+        if path == STATUS:
+            return _send(start_response, "200 OK", "application/json", json.dumps([self._builds, self.runner.progress()]).encode())
+        if not path.startswith("/livereload/"):
+            with self._building:
+                made = self.made.get(url)
+            if made is not None:
+                return _send(start_response, "200 OK", mimetypes.guess_type(url)[0] or "application/octet-stream", made)
+        if not url.endswith(("/", ".html")) and url:
+            return self._server.serve_request(environ, start_response)  # type: ignore[no-any-return]
+        return self._page(url.removesuffix("index.html"), environ, start_response)
+
+    def _page(self, url: str, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
+        """A page with the mistakes and the preview's script added. After a crash, nothing of the old page is shown."""
+        self._opened, builds, heads = url, self._builds, []
+        self.runner.prefer(self._awaited.get(url, []))
+        body = b"".join(self._server.serve_request(environ, lambda *head: heads.append(head)))
+        status = heads[0][0]
+        if status.startswith("302") and not self._crashed:
+            start_response(*heads[0])
+            return [body]
+        if self._crashed:
+            status, body = "200 OK", b'<!doctype html><meta charset="utf-8"><title>Preview</title><body></body>'
+        waits = self._crashed or not status.startswith("200")  # MkDocs reloads only the pages that it found
+        extra = f"<style>{(HERE / 'preview.css').read_text()}</style>{blocks.problems(self._problems) if self._problems else ''}"
+        extra += f'<script data-status="{STATUS}" data-build="{builds if waits else ""}">{(HERE / "preview.js").read_text()}</script>'
+        before, end, after = body.rpartition(b"</body>")
+        return _send(start_response, status, "text/html; charset=utf-8", before + extra.encode() + end + after)
 
 
-def _without_caches(folder: str) -> Iterator[os.DirEntry[str]]:
-    return (entry for entry in os.scandir(folder) if entry.name != "__pycache__")
+def _send(start_response: Any, status: str, kind: str, body: bytes) -> list[bytes]:
+    start_response(status, [("Content-Type", kind), ("Content-Length", str(len(body))), ("Cache-Control", "no-store")])
+    return [body]

@@ -1,12 +1,13 @@
 """The Report, and its form as JSON."""
 
+import copy
 import inspect
 import keyword
 import re
 import textwrap
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from dataclasses import dataclass, field
+from typing import Any
 
 from mathnotes.estimate import Estimate
 from mathnotes.report.problem import Mistake
@@ -17,21 +18,21 @@ RESERVED = ("notes", "near", "len", "claim", "table", "figure", "source", "conte
 
 @dataclass
 class Picture:
-    """A finished drawing. `png` is base64, or empty; `axes` gives each axes' place and limits."""
+    """A finished drawing. `png` is base64, or empty; `axes` gives each axes' place and limits.
+
+    `wide` is the same drawing laid out for a desktop, or empty. One that is `themed` may have its
+    lightness inverted by the dark theme; any other keeps its colours, on white paper.
+    """
 
     svg: str
     png: str
     width: int
     height: int
     axes: list[list[float]]
-
-
-class Drawing(Protocol):
-    """What `mathnotes.figures` provides."""
-
-    def render(self, *, png: bool) -> Picture: ...
-
-    def data(self) -> Table | None: ...
+    alt: str = ""
+    themed: bool = False
+    wide: str = ""
+    wide_size: tuple[int, int] = (0, 0)
 
 
 @dataclass
@@ -43,7 +44,7 @@ class Figure:
     parameter: str
     caption: str
     alt: str
-    data: Table
+    data: Table | None
     settings: dict[str, Any]
 
 
@@ -60,39 +61,52 @@ class Report:
     tables: dict[str, Table] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)
+    # Of a plain script: what it printed, and why some of its variables are not values.
+    output: str | None = field(default=None, init=False)
+    omitted: dict[str, str] = field(default_factory=dict, init=False)
+    exact: list[str] = field(default_factory=list, init=False)  # the values that no seed can change
 
     def __post_init__(self) -> None:
         self.settings, self.labels = describe(self.settings), plain(self.labels, "labels")
 
-    def value(self, name: str, label: str, value: Any) -> None:
-        """Add a number, an Estimate or text, or a list or dict of them. `label` says in Korean what it is."""
+    def value(self, name: str, label: str, value: Any, *, exact: bool = False) -> None:
+        """Add a number, an Estimate or text, or a list or dict of them. `label` says in Korean what it is.
+
+        A reader is told that a claim on a plain number rests on one run, unless it is `exact`: a setting,
+        or the value of a formula.
+        """
         if not name.isidentifier() or keyword.iskeyword(name) or name in RESERVED:
             raise Mistake(f"a note cannot refer to a value named {name!r}; choose another plain name")
         _add(self.values, name, plain(value, name))
         self.labels[f"={name}"] = label
+        self.exact += [name] * exact
 
     def table(self, name: str, table: Table) -> None:
         """Add a table."""
-        _add(self.tables, _file_name(name), replace(table, settings=describe(table.settings)))
+        _add(self.tables, _file_name(name), table := copy.deepcopy(table))
+        table.settings = describe(table.settings)
 
     def figure(
         self,
         name: str,
-        drawing: Drawing,
+        drawing: Any,
         *,
         caption: str = "",
         alt: str = "",
         data: Table | None = None,
         settings: Mapping[str, Any] | None = None,
     ) -> None:
-        """Add a figure, with its `caption` and `alt` text. Its `data` is by default what was drawn."""
+        """Add a Chart, a Canvas or any matplotlib Figure.
+
+        Without `alt` it is described by its title and labels. Its `data` is by default what was drawn.
+        """
         self.slider(name, "", {"": drawing}, start="", caption=caption, alt=alt, data=data, settings=settings)
 
     def slider(
         self,
         name: str,
         parameter: str,
-        drawings: Mapping[str, Drawing],
+        drawings: Mapping[str, Any],
         *,
         start: str,
         caption: str = "",
@@ -101,18 +115,17 @@ class Report:
         settings: Mapping[str, Any] | None = None,
     ) -> None:
         """Add a drawing for each value of `parameter`. The one at `start` is shown first, and in print."""
-        for what, text in ("alt", alt), ("caption", caption):
-            if not text.strip():
-                raise Mistake(f'figure {name!r} has no {what} text; add {what}="…" that says what it shows')
-        if not all(hasattr(drawing, "render") for drawing in drawings.values()):
-            raise Mistake(f"figure {name!r} must be a Chart or a Canvas from mathnotes.figures")
+        from mathnotes.figures.plot import as_drawing  # whoever has a drawing has loaded matplotlib
+
         if start not in drawings:
             raise Mistake(f"start={start!r} is not among the slider's values: {', '.join(drawings)}")
-        data = data or _drawn_data(name, parameter, drawings)
+        drawings = {label: as_drawing(drawing) for label, drawing in drawings.items()}
+        data = data or _drawn_data(parameter, drawings)
         frames = {label: drawing.render(png=label == start) for label, drawing in drawings.items()}
         if any(frame.axes != frames[start].axes for frame in frames.values()):
             raise Mistake(f"the axes of slider {name!r} move; give each chart the same xlim, ylim and room")
-        figure = Figure(frames, start, parameter, caption, alt, data, describe(dict(settings or {})))
+        texts = caption, alt.strip() or frames[start].alt
+        figure = Figure(frames, start, parameter, *texts, data, describe(dict(settings or {})))
         _add(self.figures, _file_name(name), figure)
 
     def source(self, name: str, *functions: Callable[..., Any]) -> None:
@@ -132,11 +145,12 @@ def _file_name(name: str) -> str:
     return name
 
 
-def _drawn_data(name: str, parameter: str, drawings: Mapping[str, Drawing]) -> Table:
+def _drawn_data(parameter: str, drawings: Mapping[str, Any]) -> Table | None:
     rows: list[list[Any]] = []
-    for label, drawing in drawings.items():
-        if (table := drawing.data()) is None:
-            raise Mistake(f"figure {name!r} has no data to offer as CSV; pass data=Table(…)")
+    tables = {label: drawing.data() for label, drawing in drawings.items()}
+    for label, table in tables.items():
+        if table is None or len(table.columns) != len(next(iter(tables.values())).columns):
+            return None
         rows += [[label, *row] for row in table.rows] if parameter else table.rows
         columns = {f"슬라이더: {parameter}": "", **table.columns} if parameter else table.columns
     return Table(columns, rows)
@@ -152,7 +166,7 @@ def encode(item: Any) -> dict[str, Any]:
 
 def decode(fields: dict[str, Any]) -> Any:
     """The `object_hook` for `json.loads`. What was encoded had passed its checks, so they are skipped."""
-    if "@type" not in fields:
+    if fields.get("@type") not in TYPES:
         return fields
     item = object.__new__(TYPES[fields.pop("@type")])
     vars(item).update(fields)

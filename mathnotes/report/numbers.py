@@ -1,17 +1,19 @@
-"""Numbers as a reader sees them."""
+"""The formats that a note or a table may ask for."""
 
+import itertools
 import math
 import re
 from typing import Any
 
 from mathnotes.estimate import Estimate
+from mathnotes.numerals import number_text
 from mathnotes.report.problem import Mistake
 
-SPEC = re.compile(r"(?P<error>±|\+-)?,?(?:\.(?P<digits>\d{1,2})(?P<kind>[f%]))?")
+SPEC = re.compile(r"(?P<error>±|\+-)?,?(?:\.(?P<digits>\d{1,2})(?P<kind>[f%eg]))?")
 
 
 def show(value: Any, spec: str = "") -> str:
-    """Format by `.1f` or `.1%`, with `±` in front to add the standard error. Thousands get commas."""
+    """Format by `.1f`, `.1%`, `.1e` or `.3g`, with `±` in front to add the standard error."""
     mean, error = show_parts(value, spec)
     if not spec.startswith(("±", "+-")):
         return mean
@@ -21,33 +23,19 @@ def show(value: Any, spec: str = "") -> str:
 
 
 def show_parts(value: Any, spec: str = "") -> tuple[str, str]:
-    """The value, and its standard error if it has one. An error that is not 0 is never shown as 0."""
+    """The value, and its standard error if it has one."""
     if not (parsed := SPEC.fullmatch(spec)):
-        raise Mistake(f"unknown format {spec!r}; use one like .1f, .1% or ±.1f")
+        raise Mistake(f"unknown format {spec!r}; use one like .1f, .1%, .1e, .3g or ±.1f")
     if isinstance(value, str):
         return value, ""
     if isinstance(value, bool) or not isinstance(value, int | float | Estimate):
-        hint = f"; add one of: {', '.join(f'.{key}' for key in value)}" if isinstance(value, dict) else ""
+        keys = itertools.islice(value, 12) if isinstance(value, dict) else ()
+        hint = f"; add one of: {', '.join(f'.{key}' for key in keys)}" if keys else ""
+        hint = r"; pick an item as in x[0], or show it whole as $\val{x}$" if isinstance(value, list) else hint
         raise Mistake(f"a {type(value).__name__} is not one number or text{hint}")
-    mean, se = (value.mean, value.se) if isinstance(value, Estimate) else (value, None)
-    if not math.isfinite(mean) or not math.isfinite(se or 0):
+    mean, se = (value.mean, value.se) if isinstance(value, Estimate) else (value, 0.0)
+    if not (isinstance(mean, int) or math.isfinite(mean)) or not math.isfinite(se):
         raise Mistake(f"the value is {value}, not a finite number; check the calculation")
-    scale, unit = (100, "%") if parsed["kind"] == "%" else (1, "")
-    if parsed["digits"]:
-        digits = int(parsed["digits"])
-    else:
-        digits = _decimals(se, 2) if se else 0 if isinstance(mean, int) else _decimals(mean, 4)
-    text = (
-        f"{mean:,}" if isinstance(mean, int) and not digits and not unit else f"{mean * scale:z,.{digits}f}"
-    )
-    if not parsed["digits"] and not se and "." in text:
-        text = text.rstrip("0").rstrip(".")
-    if se is None:
-        return text + unit, ""
-    if se and round(se * scale, digits) == 0:
-        digits = _decimals(se * scale, 1)
-    return text + unit, f"{se * scale:,.{digits}f}{unit}"
-
-
-def _decimals(value: float, significant: int) -> int:
-    return max(0, significant - 1 - math.floor(math.log10(abs(value)))) if value else 0
+    digits = int(parsed["digits"]) if parsed["digits"] else None
+    text, error = number_text(mean, se, digits, parsed["kind"] or "f")
+    return text, error if isinstance(value, Estimate) else ""

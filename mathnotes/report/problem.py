@@ -1,5 +1,8 @@
 """Mistakes that an author can mend."""
 
+import difflib
+from collections.abc import Iterable
+
 
 class Mistake(ValueError):
     """Says what is wrong and how to mend it. Whoever catches it knows the place."""
@@ -16,5 +19,13 @@ class Problem(Exception):
         return f"{self.file}:{self.line}: {self.message}"
 
 
-class Waiting(Problem):
-    """Stands for a result that the preview has put off, so as to show the open page sooner."""
+def unknown(what: str, name: str, known: Iterable[str]) -> Mistake:
+    return Mistake(f"unknown {what} {name!r}; {suggestion(name, known)}")
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The mend for a name that is not among the `known`."""
+    choices = sorted(known)
+    if close := difflib.get_close_matches(name, choices, 1):
+        return f"did you mean {close[0]!r}?"
+    return f"choose from {', '.join(choices[:8])}{', …' * (len(choices) > 8)}" if choices else "add one"

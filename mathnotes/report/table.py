@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,22 +12,33 @@ from mathnotes.estimate import Estimate
 from mathnotes.report.numbers import show, show_parts
 from mathnotes.report.problem import Mistake
 
+NUMBER = re.compile(r"[-+−]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?%?")
+
+
+class Math(str):
+    """A heading, cell or caption of a Table in which `$…$` is a formula, as in `Math(r"학습률 $\\eta$")`."""
+
 
 @dataclass
 class Table:
     """`columns` maps each heading to a number format such as `.1f`; each of the `rows` has a cell for each.
 
-    Headings, text cells and the `caption` are plain text. `settings` adds to those of the Report.
+    Headings, text cells and the `caption` are plain text, unless they are `Math`. `settings` adds to
+    those of the Report, or with an empty text takes one away. A NaN or an infinity is refused without `allow_nan`.
     """
 
     columns: dict[str, str]
     rows: list[list[Any]]
     caption: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
+    allow_nan: bool = False
+    formulas: list[str] = field(default_factory=list, init=False)  # the texts that were given as Math
 
     def __post_init__(self) -> None:
+        given = self.rows
+        texts = [*self.columns, self.caption]
         self.columns = plain(self.columns, "a table's columns")
-        self.rows = plain(self.rows, "table rows")
+        self.rows = plain(self.rows, "table rows", allow_nan=self.allow_nan)
         for spec in self.columns.values():
             show_parts(0, spec)
         for number, row in enumerate(self.rows, 1):
@@ -34,18 +46,20 @@ class Table:
                 raise Mistake(f"row {number} of the table needs {len(self.columns)} cells, but is {row!r}")
             if any(isinstance(cell, list | dict | bool) for cell in row):
                 raise Mistake(f"row {number} of the table must hold text, numbers and Estimates: {row!r}")
+        texts += [cell for row in given for cell in row]
+        self.formulas = [plain(text, "a formula") for text in texts if isinstance(text, Math)]
 
     def cells(self) -> list[list[tuple[str, str]]]:
-        """Each cell as formatted text, with its standard error or an empty string."""
+        """Each cell as formatted text, with its standard error unless that lies below the last digit."""
         specs = list(self.columns.values())
-        return [[show_parts(*pair) for pair in zip(row, specs, strict=True)] for row in self.rows]
+        return [[_shown(*pair) for pair in zip(row, specs, strict=True)] for row in self.rows]
 
     def csv(self) -> bytes:
         """The table in full precision, with a column for each standard error, and the BOM that Excel needs."""
         errors = [any(isinstance(row[i], Estimate) for row in self.rows) for i in range(len(self.columns))]
         text = io.StringIO()
         writer = csv.writer(text)
-        for row in [list(self.columns), *self.rows]:
+        for row in [[heading.rstrip() for heading in self.columns], *self.rows]:
             cells: list[Any] = []
             for cell, has_error in zip(row, errors, strict=True):
                 cells.append(cell.mean if isinstance(cell, Estimate) else cell)
@@ -57,30 +71,49 @@ class Table:
         return text.getvalue().encode("utf-8-sig")
 
 
+def _shown(cell: Any, spec: str) -> tuple[str, str]:
+    mean = cell.mean if isinstance(cell, Estimate) else cell
+    if isinstance(mean, float) and not math.isfinite(mean):
+        return "NaN" if math.isnan(mean) else "∞" if mean > 0 else "−∞", ""
+    text, error = show_parts(mean if isinstance(cell, Estimate) and not math.isfinite(cell.se) else cell, spec)
+    below_the_digits = spec.endswith(("f", "%")) and ("e" in error or _places(error) > _places(text))
+    return text, "" if below_the_digits and "e" not in text else error
+
+
+def _places(number: str) -> int:
+    return len(number.partition(".")[2].rstrip("%"))
+
+
 def _inert(cell: Any) -> Any:
     """Keep a spreadsheet from running text as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    runs = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if runs and not NUMBER.fullmatch(cell) else cell
 
 
-def plain(value: Any, where: str) -> Any:
+def plain(value: Any, where: str, *, allow_nan: bool = False) -> Any:
     """`value` in the types that JSON keeps. NumPy's are converted; a NaN or an infinity is refused."""
     if isinstance(value, Estimate):
-        return Estimate(plain(float(value.mean), where), plain(float(value.se), f"the error of {where}"))
+        mean = plain(float(value.mean), where, allow_nan=allow_nan)
+        se = plain(float(value.se), f"the error of {where}", allow_nan=allow_nan)
+        return Estimate(mean, se, (float(value.below), float(value.above)))
     if hasattr(value, "tolist"):
-        value = value.tolist()
+        # A float32 0.3 must not become 0.30000001192, which is larger than 0.3.
+        narrow = str(getattr(value, "dtype", "")) in ("float32", "float16")
+        value = (value.astype(str).astype(float) if narrow else value).tolist()
     if isinstance(value, dict):
-        return {plain(str(key), where): plain(item, f"{where}.{key}") for key, item in value.items()}
+        items = value.items()
+        return {plain(str(k), where): plain(item, f"{where}.{k}", allow_nan=allow_nan) for k, item in items}
     if isinstance(value, list | tuple | range):
-        return [plain(item, f"{where}[{i}]") for i, item in enumerate(value)]
+        return [plain(item, f"{where}[{i}]", allow_nan=allow_nan) for i, item in enumerate(value)]
     if isinstance(value, str):
         return unicodedata.normalize("NFC", value)
     if not isinstance(value, int | float):
-        raise Mistake(
-            f"{where} is a {type(value).__name__}; use a number, an Estimate, text, a list or a dict"
-        )
-    if not math.isfinite(value):
+        kind = type(value).__name__
+        raise Mistake(f"{where} is a {kind}; use a number, an Estimate, text, a list or a dict")
+    if isinstance(value, float) and not (allow_nan or math.isfinite(value)):
         shown = "NaN" if math.isnan(value) else value
-        raise Mistake(f"{where} is {shown}; look for an empty sample or a division by zero")
+        hint = ", or pass allow_nan=True to show it" if where.startswith("table rows") else ""
+        raise Mistake(f"{where} is {shown}; look for an empty sample or a division by zero{hint}")
     return value
 
 

@@ -93,7 +93,7 @@ def test_policies_as_people_type_them(typed):
         ("bandit --arms 0.2 --policy magic", "choose from"),
         ("bandit --arms 0.2 --runs 0", "--runs"),
         ("bandit --arms 0.2 --horizon 1e10", "1,000,000,000"),
-        ("bandit --arms 0.2 --runs 1e7", "over the limit"),
+        ("bandit --arms 0.2 --runs 1e7 --out big", "over the limit"),
         ("bandit --arms 0.2 --out README.md/x", "README.md"),
         ("bandit", "--arms"),
         ("run ubc", "choose from beyond-ucb, mcts"),

@@ -1,0 +1,1 @@
+"""Bringing an existing note, script or notebook into the checkout."""

@@ -1,0 +1,1 @@
+"""Computations in child processes, each cached until something that it read changes."""

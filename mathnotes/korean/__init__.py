@@ -1,0 +1,1 @@
+"""What Korean asks of a page: particles, line breaks and search words."""

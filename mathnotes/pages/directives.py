@@ -1,0 +1,111 @@
+"""Draws the directives that stand on a line of their own."""
+
+import json
+import re
+from typing import Any
+from urllib.parse import quote
+
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from mathnotes import syntax
+from mathnotes.korean.breaks import as_html
+from mathnotes.numerals import typeset
+from mathnotes.pages import blocks, outline, recipe
+from mathnotes.pages.prose import Prose
+from mathnotes.pages.values import parse
+from mathnotes.pages.world import Card
+from mathnotes.report import Table, export
+from mathnotes.report.problem import Mistake, unknown
+from mathnotes.report.table import NUMBER
+from mathnotes.syntax.lines import line_of
+from mathnotes.syntax.rules.code import highlight
+
+NOT_FINITE = re.compile(r"[-+]?(nan|inf)", re.IGNORECASE)
+NAN = re.compile(r"\b(nan|NaN)\b")
+ALLOW = "look for a division by zero, or add `allow_nan: true` to the front matter to show it"
+
+
+class Directives:
+    """Each method draws the directive of its name. `caption` and `origin` are those of the last exhibit."""
+
+    def __init__(self, prose: Prose) -> None:
+        self.prose, self.source, self.world = prose, prose.source, prose.world
+        self.caption, self.origin, self.title = Markup(""), Markup(""), ""
+
+    def table(self, token: Token) -> str:
+        name, table, origin, printed = self._item("table", token.content)
+        if printed and not self.prose.document.meta.get("allow_nan"):
+            for cell in (cell for row in table.rows for cell in row if NOT_FINITE.fullmatch(cell)):
+                raise Mistake(f"this table has {cell}; {ALLOW}")
+
+        def text(given: str) -> Markup:
+            if given in table.formulas:
+                return self._with_formulas(given, token)
+            return Markup.escape(typeset(given) if printed and NUMBER.match(given) else given.rstrip())
+
+        self.caption = text(table.caption)
+        self.origin = blocks.origin(self.title, export.table_file(name), table.settings, origin)
+        return blocks.table(table, text)
+
+    def figure(self, token: Token) -> str:
+        name, figure, origin, _ = self._item("figure", token.content)
+        if not figure.alt:
+            self.prose.lacks_alt(token, f"the figure {name}")
+        self.caption = Markup.escape(figure.caption)
+        self.origin = blocks.origin(self.title, figure.data and export.data_file(name), figure.settings, origin)
+        return blocks.figure(self.title.split()[-1], name, figure, origin.folder)
+
+    def source_code(self, token: Token) -> str:
+        return highlight(self._item("source", token.content)[1].rstrip() + "\n", "python")
+
+    def output(self, token: Token) -> str:
+        if (text := self.prose.report(None)[1].output) is None:  # an experiment may have a value of this name
+            return f"<p>{Markup.escape(self.prose.scope.show('output'))}</p>"
+        if NAN.search(text) and not self.prose.document.meta.get("allow_nan"):
+            raise Mistake(f"the script printed a NaN; {ALLOW}")
+        return blocks.output(text, "alone")
+
+    def contents(self, token: Token) -> str:
+        """The notes in reading order, each with its summary and a picture."""
+        html = Markup("")
+        for card in self.world.cards():
+            if not isinstance(card, Card):
+                html += Markup('</ol><h3>{}</h3><ol class="contents">').format(card)
+                continue
+            picture = card.picture and blocks.picture(self.source.link(card.picture[0]), *card.picture[1:], small=True)
+            item = Markup('<li><div><a href="{}">{}</a><p>{}</p></div>{}</li>')
+            html += item.format(self.source.link(card.url), card.title, Markup(card.summary), picture or "")
+        return f'<ol class="contents">{html}</ol>'.replace('<ol class="contents"></ol>', "")
+
+    def recipe(self, token: Token) -> str:
+        return highlight(recipe.commands(self.world.settings().repo_url), "text")
+
+    def play(self, token: Token) -> str:
+        """Arms for the reader to pull, from a value with the `means`, the `pulls` and each of the `rivals`' regrets."""
+        game = self.prose.scope.evaluate(parse(token.content)).value
+        if not isinstance(game, dict) or game.keys() != {"means", "pulls", "rivals"}:
+            raise Mistake(f"{token.content} must be a dict of means, pulls and rivals")
+        averages = ", ".join(f"{name} {sum(regrets) / len(regrets):.1f}" for name, regrets in game["rivals"].items())
+        sentence = f"팔 {len(game['means'])}개를 {game['pulls']}번 당겼을 때의 평균 후회는 이렇다: {averages}."
+        box = Markup('<div class="play" data-game="{}"><p class="instead">{}</p></div>')
+        return box.format(json.dumps(game, ensure_ascii=False, separators=(",", ":")), sentence)
+
+    def _with_formulas(self, text: str, token: Token) -> Markup:
+        """Only what stands between dollars is read; the rest stays as it is."""
+        parts = re.split(r"\$([^$]+)\$", text if "$" in text else f"${text}$")
+        tokens = [Token("math" if i % 2 else "text", "", 0, map=token.map, content=part) for i, part in enumerate(parts)]
+        for formula in tokens[1::2]:
+            outline.prepare(formula, dict(self.prose.document.macros), iter(()))
+        return Markup(as_html(self.prose.pieces(tokens)))
+
+    def _item(self, kind: str, typed: str) -> tuple[str, Any, blocks.Origin, bool]:
+        other = re.fullmatch(r"""notes(?:\.([\w-]+)|\[["'](.+)["']\])\.(.+)""", typed)
+        owner, report, _ = self.prose.report(other and (other[1] or other[2]))
+        name, items = other[3] if other else typed, getattr(report, f"{kind}s")
+        if name not in items and name.isdecimal() and 0 < int(name) <= len(items):
+            name = list(items)[int(name) - 1]
+        if name not in items and (name := re.sub(r"\.(png|svg|pdf|jpe?g)$", "", name)) not in items:
+            raise unknown(kind, name, items)
+        origin = blocks.Origin(self.source.link(f"results/{owner}"), owner, self.world.settings().seed, report.settings)
+        return name, items[name], origin, report.output is not None

@@ -1,0 +1,143 @@
+"""The last step: what the Pages say of each other, and the check of every link."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from mathnotes.pages import blocks, recipe, search
+from mathnotes.pages.document import Document
+from mathnotes.pages.page import Page
+from mathnotes.pages.render import GLOSSARY, notebook_url
+from mathnotes.pages.world import World, short
+from mathnotes.report.problem import Problem, suggestion, unknown
+
+
+_DIGITS = re.compile(r"(\d+)")
+
+
+class Linked:
+    """`html` has each page whole, by its uri. `files` are the addresses of all that is not a page."""
+
+    def __init__(self, world: World, pages: Mapping[str, Page], files: Collection[str]) -> None:
+        self.world, self.pages, self.documents = world, pages, world.documents
+        self.by_address = {_key(document.source.url): uri for uri, document in self.documents.items()}
+        self.notes = {d.source.slug: d for d in in_order(self.documents, "notes/")}
+        self.labs = {d.source.slug: d for d in self.documents.values() if d.source.kind == "labs"}
+        self.cited_by: dict[str, dict[str, Document]] = {}
+        for note in self.notes.values():
+            for link in pages[note.source.uri].links:
+                self.cited_by.setdefault(self.by_address.get(_key(link.target), ""), {})[note.source.uri] = note
+        self.problems = [problem for uri in pages for problem in self._dead_links(uri, files)]
+        self.html = {uri: self._whole(self.documents[uri], page) for uri, page in pages.items()}
+
+    def search_entries(self) -> Iterator[dict[str, Any]]:
+        terms: dict[tuple[str, str], str] = {}
+        for link, names in search.terms(self.pages[GLOSSARY].rows if GLOSSARY in self.pages else []):
+            if uri := self.by_address.get(_key(link.target)):
+                place = uri, self.pages[uri].anchors.get(link.anchor, "")
+                terms[place] = f"{terms.get(place, '')} {names}"
+        for uri, page in self.pages.items():
+            document = self.documents[uri]
+            asked, url = document.meta.get("search", {}), quote(document.source.url)
+            extra = {"boost": asked.get("boost", search.BOOSTS.get(document.source.kind, 1.0))}
+            for entry in [] if asked.get("exclude") else page.search:
+                anchor = entry["location"]
+                tags = {"tags": list(map(str, document.meta["tags"]))} if "tags" in document.meta and not anchor else {}
+                location = f"{url}#{anchor}" if anchor else url
+                yield {**entry, "location": location, "terms": terms.get((uri, anchor), ""), **extra, **tags}
+
+    def _dead_links(self, uri: str, files: Collection[str]) -> Iterator[Problem]:
+        document = self.documents[uri]
+        for link in self.pages[uri].links:
+            if (other := self.by_address.get(_key(link.target))) is None and link.target not in files:
+                if link.target.startswith("results/") and any(page.awaited for page in self.pages.values()):
+                    continue
+                choices = (posixpath.relpath(f"/{each}", posixpath.dirname(f"/{uri}")) for each in (*self.documents, *self.world.files))
+                hint = suggestion(link.written.partition("#")[0], (c for c in choices if not c.endswith((".css", ".js"))))
+                yield document.problem(link.line, f"dead link {link.written!r}; {hint if hint.endswith('?') else 'no such file is in docs/'}")
+            # A page that could not be read lacks anchors that it will have once it is mended.
+            elif other and link.anchor and link.anchor not in self.pages[other].anchors and self.documents[other].tokens:
+                mistake = unknown("anchor", link.anchor, self.pages[other].anchors)
+                yield document.problem(link.line, f"dead link to {other}: {mistake}")
+
+    def _whole(self, document: Document, page: Page) -> str:
+        source, facts, foot = document.source, [], ""
+        if source.kind == "notes" and not is_section(document):
+            facts = self._note_facts(document)
+            if citing := [note for uri, note in self.cited_by.get(source.uri, {}).items() if uri != source.uri]:
+                foot = f'<p class="facts backlinks">{self._row("이 노트를 가리키는 노트", document, citing)}</p>'
+        elif source.kind == "labs":
+            facts = self._lab_facts(document, page)
+        facts += [blocks.fact("초안", "발행되지 않는다")] * document.is_draft
+        head = Markup('<p class="facts">{}</p>').format(blocks.join(facts)) if facts else ""
+        whole = f"{page.top}{head}{page.body}{foot}"
+        language = document.meta.get("lang", "en" if source.kind == "manual" else "")
+        return f"{blocks.tag('div', {'lang': language})}{whole}</div>" if language else whole
+
+    def _row(self, title: str, document: Document, others: Iterable[Document]) -> Markup:
+        targets = ((document.source.link(d.source.url), short(self.world.titles[d.source.uri])) for d in others)
+        return blocks.links(title, targets, "없음")
+
+    def _note_facts(self, note: Document) -> list[Markup]:
+        source, before = note.source, []
+        for name in map(str, note.meta.get("before", [])):
+            named = [uri for uri in self.world.named(name) if uri.startswith("notes/") and uri in self.documents]
+            if found := self.notes.get(name) or (named and self.documents[named[0]]):
+                before.append(found)
+            else:
+                self.problems.append(note.field_problem("before", str(unknown("note", name, self.notes))))
+        facts = [self._row("먼저 읽기", note, before)]
+        if isinstance(own := self.world.own(source.uri), str):
+            facts.append(blocks.fact("실행", Markup("<code>{}</code>").format(blocks.Origin("", own, 0, {}).command)))
+            if "script" in note.meta:
+                facts.append(_download("스크립트", note, script_url(own, self.world.plan.reports[own].file)))
+        if twin := self.labs.get(source.slug):
+            facts.append(blocks.links("실습", [(source.link(twin.source.url), "직접 짜 보기")]))
+        return facts
+
+    def _lab_facts(self, lab: Document, page: Page) -> list[Markup]:
+        facts = [self._row("노트", lab, [self.notes[lab.source.slug]])] if lab.source.slug in self.notes else []
+        if notebook_url(lab) in page.files:
+            facts.append(_download("내려받기", lab, notebook_url(lab)))
+            if self.world.has_anchor("index.md", recipe.ANCHOR):
+                address = f"{lab.source.link(self.documents['index.md'].source.url)}#{recipe.ANCHOR}"
+                facts.append(blocks.links("돌리는 법", [(address, "명령 세 줄")]))
+        return facts
+
+
+def script_url(name: str, file: str) -> str:
+    return f"results/{name}/{posixpath.basename(file)}"
+
+
+def is_section(document: Document) -> bool:
+    """The `index.md` of a folder gives it its title and its `order`."""
+    return posixpath.basename(document.source.slug) == "index"
+
+
+def in_order(documents: Mapping[str, Document], folder: str) -> list[Document]:
+    """The pages below a folder: by `order` and then by name, and each subfolder's after those. A lab takes its note's."""
+
+    def rank(uri: str) -> tuple[float, str]:
+        stem = posixpath.splitext(uri)[0]
+        twins = (documents.get(each) for each in (uri, f"notes/{stem.removeprefix('labs/')}.md"))
+        order = next((d.meta["order"] for d in twins if d and "order" in d.meta), float("inf"))
+        return order, "".join(part.zfill(12) if part.isdecimal() else part for part in _DIGITS.split(stem))
+
+    def place(document: Document) -> list[tuple[Any, ...]]:
+        *folders, _ = document.source.uri.split("/")
+        above = [(1, *rank("/".join([*folders[: i + 1], "index.md"]))) for i in range(len(folders))]
+        return [*above, (-1,) if is_section(document) else (0, *rank(document.source.uri))]
+
+    return sorted((d for uri, d in documents.items() if uri.startswith(folder)), key=place)
+
+
+def _download(title: str, document: Document, url: str) -> Markup:
+    return blocks.fact(title, Markup('<a href="{}" download>{}</a>').format(document.source.link(url), posixpath.basename(url)))
+
+
+def _key(url: str) -> str:
+    return posixpath.normpath(url.removesuffix("index.html") or ".")

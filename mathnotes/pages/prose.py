@@ -1,0 +1,216 @@
+"""Draws inline tokens: text, values, claims, formulas, links and images."""
+
+import contextlib
+import html
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from mathnotes import numerals, syntax
+from mathnotes.jobs.job import Pending
+from mathnotes.korean.breaks import Piece, as_plain
+from mathnotes.pages import addresses, blocks, claims
+from mathnotes.pages.document import Document, Label
+from mathnotes.pages.formulas import VALUE, formula
+from mathnotes.pages.page import Page, Section
+from mathnotes.pages.values import Leaf, Scope, parse, split_format
+from mathnotes.report import Report
+from mathnotes.report.problem import Mistake, Problem, unknown
+from mathnotes.syntax.lines import line_of
+
+RULE = "index.md", "check"  # the page and the anchor that explain a check mark
+SHORT_CODE = 20  # characters that stay on one line with their particle
+
+
+class Unavailable(Exception):
+    """A result has not come: its job is Pending, or has a Problem that is reported in its own place."""
+
+
+class Prose:
+    """Whatever it learns on the way (links, anchors, problems) goes into `page`."""
+
+    def __init__(self, document: Document, world: Any) -> None:
+        self.document, self.source, self.world = document, document.source, world
+        self.page, self.scope, self.claims = Page(sections=[Section("", "")]), Scope(self.report), 0
+        self.formats: dict[tuple[str, ...], str] = {}
+        self.symbols: set[str] = set()  # that its formulas need of the font
+        self.line = 0  # if not 0, the line that every token is taken to be on
+
+    def report(self, name: str | None) -> tuple[str, Report, str]:
+        name = name or self.world.own(self.source.uri)
+        if name is None:
+            raise Mistake("this page computes nothing; add `experiment:` or `script:` to its front matter, or use backticks")
+        if isinstance(name, Problem):
+            raise Unavailable(name)
+        if isinstance(found := self.world.report(name), list):
+            raise unknown("experiment", name, found)
+        if isinstance(found[1], Problem | Pending):
+            raise Unavailable(found[1])
+        return found[0], found[1], found[3]
+
+    def pieces(self, tokens: Sequence[Token]) -> list[Piece]:
+        self._learn_formats(tokens)
+        handlers: dict[str, Callable[[Token], Piece]] = {
+            "value": self._value,
+            "claim": self._claim,
+            "math": self._formula,
+            "image": self._image,
+            "html_inline": self._raw,
+            "mistake": _refuse,
+        }
+        done: list[Piece] = []
+        opened, label = 0, None  # type: int, Label | None
+        for at, token in enumerate(tokens):
+            self.note_anchor(token)
+            if token.type == "link_open":
+                opened, labels = len(done), []  # type: int, list[Label]
+                done.append(self.attempt(token, lambda token, found=labels: self._link(token, found)))
+                label = labels[0] if labels else None
+            elif token.type == "link_close" and not done[opened].html.startswith("<a"):
+                continue  # the link was refused
+            elif token.type == "link_close" and label:
+                done[opened + 1 :] = _with_number(done[opened + 1 :], label)
+                done.append(Piece("closer", "</a>"))
+            else:
+                done.append(self.attempt(token, handlers[token.type]) if token.type in handlers else _usual(tokens, at))
+        return done
+
+    def attempt(self, token: Token, draw: Callable[[Token], Piece]) -> Piece:
+        """What `draw` makes of the token, or a mark in its place."""
+        try:
+            return draw(token)
+        except RecursionError:
+            problem = self.problem(token, "this is nested too deeply; split it")
+        except Mistake as mistake:
+            problem = self.problem(token, str(mistake))
+        except Unavailable as unavailable:
+            if isinstance(problem := unavailable.args[0], Pending):
+                self.page.awaited.add(problem.name)
+                return Piece("other", blocks.pending(problem.name, token.type), "…")
+        return Piece("other", blocks.mistake(problem, token.markup), "?")
+
+    def problem(self, token: Token, message: str) -> Problem:
+        self.page.problems.append(problem := self.document.problem(self.line or line_of(token), message))
+        return problem
+
+    def note_anchor(self, token: Token) -> None:
+        if "id" in token.attrs:
+            self.page.anchors[str(token.attrs["id"])] = self.page.sections[-1].anchor
+
+    def lacks_alt(self, token: Token, name: str) -> None:
+        self.page.without_alt.append(self.document.problem(self.line or line_of(token), f"{name} has no alt text"))
+
+    def _learn_formats(self, tokens: Sequence[Token]) -> None:
+        """So that a check mark prints each number as its sentence does."""
+        if any(token.type == "claim" for token in tokens):
+            typed = [token.content for token in tokens if token.type == "value"]
+            typed += [text for token in tokens if token.type == "math" for text in VALUE.findall(token.meta["tex"])]
+            for expression, spec in map(split_format, reversed(typed)):
+                with contextlib.suppress(Mistake, Unavailable, RecursionError):
+                    if isinstance(leaf := (parts := self.scope.evaluate(parse(expression)).parts)[0], Leaf) and not parts[1:]:
+                        self.formats[leaf.path] = spec
+
+    def _value(self, token: Token) -> Piece:
+        expression, _ = split_format(token.content)
+        is_text = isinstance(self.scope.evaluate(parse(expression)).value, str)
+        text = self.scope.show(token.content)
+        text = text if is_text else numerals.typeset(text)
+        return Piece("value", html.escape(text), text)
+
+    def _claim(self, token: Token) -> Piece:
+        checks = claims.check(token.content, self.scope, self.formats)
+        self.claims += 1
+        rule = f"{self.source.link(self.world.address(RULE[0]))}#{RULE[1]}" if self.world.has_anchor(*RULE) else ""
+        return Piece("word", blocks.claim(self.claims, checks, rule))
+
+    def _formula(self, token: Token) -> Piece:
+        def refer(name: str) -> tuple[str, str]:
+            target = self._target(token, name if "#" in name else f"#{name}", note=False)
+            if not (label := target.link and self.world.label(target.uri, target.link.anchor)):
+                raise unknown("label", name, self.document.labels)
+            return target.href, label.number
+
+        for name in re.findall(r"\\label\{([^{}]*)\}", token.meta["tex"]):
+            self.page.anchors[name] = self.page.sections[-1].anchor
+        piece = formula(token, self.scope, refer)
+        self.symbols.update(piece.html)
+        return piece
+
+    def _target(self, token: Token, typed: str, *, fetched: bool = False, note: bool = True, below: int = 0) -> Any:
+        line, raw = self.line or line_of(token) + below, token.type == "html_inline"
+        if token.info == "wiki":
+            target = addresses.wiki(typed, line, self.source, self.world)
+        else:
+            target = addresses.resolve(typed, line, self.source, self.world, fetched=fetched, raw=raw)
+        self.page.links += [target.link] if target.link and note else []
+        return target
+
+    def _link(self, token: Token, labels: list[Label]) -> Piece:
+        _refuse_directives(str(token.attrs.get("title", "")))
+        target = self._target(token, str(token.attrs["href"]))
+        labels += filter(None, [target.link and self.world.label(target.uri, target.link.anchor)])
+        return Piece("other", blocks.tag("a", {**token.attrs, "href": target.href}))
+
+    def _image(self, token: Token) -> Piece:
+        _refuse_directives(str(token.attrs.get("title", "")))
+        typed = str(token.attrs["src"])
+        attributes = {**token.attrs, "src": self._target(token, typed, fetched=True).href}
+        attributes["alt"] = alt = as_plain(self.pieces(token.children or []))
+        if size := re.search(r"\|\s*(\d+)(?:x(\d+))?$", alt):  # as in Obsidian
+            attributes |= {"alt": alt[: size.start()].strip(), "width": size[1]}
+        if not attributes["alt"]:
+            self.lacks_alt(token, f"the image {posixpath.basename(addresses.unquote(typed))[:80]}")
+        return Piece("other", blocks.tag("img", attributes))
+
+    def _raw(self, token: Token) -> Piece:
+        text = token.content
+        for name, attributes, typed, below in addresses.Tags(text).found:
+            changed = dict(attributes)
+            for key, value in attributes.items():
+                if "{{" in value and key not in addresses.ADDRESSES and not token.meta.get("verbatim"):
+                    changed[key] = as_plain(self.pieces(syntax.parse(value, inline=True)[0].children or []))
+                for address in addresses.in_attribute(key, value):
+                    href = self._target(token, address, fetched=name != "a", below=below).href
+                    changed[key] = changed[key].replace(address, href)
+                if key == "id" or (key, name) == ("name", "a"):
+                    self.page.anchors[value] = self.page.sections[-1].anchor
+            if name == "img" and not attributes.get("alt"):
+                self.lacks_alt(token, f"the image {posixpath.basename(attributes.get('src', ''))[:80]}")
+            changed.pop("markdown", None)
+            text = text if changed == attributes else text.replace(typed, blocks.tag(name, changed), 1)
+        return Piece("closer" if text.startswith("</") else "other", text)
+
+
+def _usual(tokens: Sequence[Token], at: int) -> Piece:
+    token = tokens[at]
+    if token.type == "text":
+        return Piece("text", "", token.content) if token.content else Piece("closer")
+    drawn = syntax.draw(tokens, at)
+    if token.type == "code_inline":
+        quotes_markup = re.search(r"[\\$`|*<]|\{\{", token.content)  # which would litter search results
+        return Piece("word" if len(token.content) <= SHORT_CODE else "other", drawn, "" if quotes_markup else token.content)
+    return Piece("closer" if token.nesting < 0 or not drawn else "other", drawn, " " * token.type.endswith("break"))
+
+
+def _with_number(text: list[Piece], label: Label) -> list[Piece]:
+    """`그림` and `그림 9` become `그림 2`, and any other text gains `(그림 2)`."""
+    shown = f"{label.word}\xa0" + (f"({label.number})" if label.word == "식" else label.number)
+    last = text[-1].plain if text and text[-1].role == "text" else None
+    if found := last is not None and re.search(rf"(?<![가-힣]){label.word}(?: ?\(?[\d.]+\)?)?$", last):
+        return [*text[:-1], Piece("text", "", str(last)[: found.start()]), Piece("value", Markup.escape(shown), shown)]
+    if not text:
+        return [Piece("value", Markup.escape(shown), shown)]
+    return [*text, Piece("text", "", f"({shown})")]
+
+
+def _refuse(token: Token) -> Piece:
+    raise Mistake(token.content)
+
+
+def _refuse_directives(title: str) -> None:
+    if "{{" in title:
+        raise Mistake("a link's title cannot hold a value or a claim; move it into the text")

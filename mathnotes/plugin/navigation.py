@@ -1,0 +1,46 @@
+"""In the navigation, a folder stands for its pages in their own order, and its subfolders for sections."""
+
+import html
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.defaults import MkDocsConfig
+
+from mathnotes.pages.link import in_order
+from mathnotes.pages.site import section_title
+from mathnotes.pages.world import World, short
+from mathnotes.report.problem import Problem, suggestion
+
+
+def expand(entry: Any, world: World, config: MkDocsConfig, problems: list[Problem]) -> Any:
+    """A dead entry is left out, and added to `problems`."""
+    if isinstance(entry, list):
+        return [item for each in entry if (item := expand(each, world, config, problems))]
+    if isinstance(entry, dict):
+        return {title: inner for title, item in entry.items() if (inner := expand(item, world, config, problems))}
+    uri = unicodedata.normalize("NFC", str(entry))
+    if ":" in uri or uri.startswith("/"):
+        return entry
+    if uri.endswith("/"):
+        return _folder(uri, world)
+    if world.address(uri) is None and uri not in world.hidden:
+        text = Path(config.config_file_path).read_text(encoding="utf-8-sig")
+        line = text.count("\n", 0, max(text.find(str(entry)), 0)) + 1
+        problems.append(Problem("mkdocs.yml", line, f"dead link {uri!r} in nav; {suggestion(uri, world.documents)}"))
+    return uri if world.address(uri) is not None else None
+
+
+def _folder(folder: str, world: World) -> list[Any]:
+    lists: dict[str, list[Any]] = {folder.rstrip("/"): []}
+
+    def section(path: str) -> list[Any]:
+        if path not in lists:
+            lists[path] = []
+            section(path.rpartition("/")[0]).append({html.escape(section_title(path, world)): lists[path]})
+        return lists[path]
+
+    for document in in_order(world.documents, folder):
+        uri = document.source.uri
+        section(uri.rpartition("/")[0]).append({html.escape(short(world.titles[uri])): uri})
+    return lists[folder.rstrip("/")]

@@ -1,0 +1,24 @@
+"""Obsidian's `==highlight==`."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+
+MARK = re.compile(r"(?<![A-Za-z0-9=])==(?=[^\s=])(?:`[^`]*`|[^`]){1,1000}?(?<![\s=])==(?!=)")
+
+
+def plugin(md: MarkdownIt) -> None:
+    md.inline.ruler.before("emphasis", "mark", mark)
+
+
+def mark(state: StateInline, silent: bool) -> bool:
+    if silent or state.src[state.pos] != "=" or not (found := MARK.match(state.src, state.pos, state.posMax)):
+        return False
+    limit = state.posMax
+    state.push("mark_open", "mark", 1)
+    state.pos, state.posMax = found.start() + 2, found.end() - 2
+    state.md.inline.tokenize(state)
+    state.push("mark_close", "mark", -1)
+    state.pos, state.posMax = found.end(), limit
+    return True

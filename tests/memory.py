@@ -1,0 +1,57 @@
+"""Pages read, drawn and linked in this process, from text and ready-made results."""
+
+import html
+import re
+import textwrap
+from pathlib import Path
+
+from mathnotes.jobs import job
+from mathnotes.pages.link import Linked
+from mathnotes.pages.plan import Plan
+from mathnotes.pages.read import read
+from mathnotes.pages.site import Site
+from mathnotes.pages.source import Source
+from mathnotes.pages.world import Settings, World
+from tests.support import ROOT
+
+
+class Built:
+    """`texts` are notes by slug, or pages by their path below docs/. Each of them has `report` as its own."""
+
+    def __init__(self, texts, report=None, files=(), macros=None, outputs=None, site_url=""):
+        documents, plan, results = {}, Plan(), {}
+        for name, text in texts.items():
+            uri = name if "." in name else f"notes/{name}.md"
+            source = Source(uri, f"{uri.rpartition('.')[0]}/".removesuffix("index/"), uri, Path(uri))
+            documents[uri] = read(source, text if isinstance(text, bytes) else text.encode(), macros or {})
+            plan.own |= {uri: "own"} if report else {}
+            plan.labs[uri], results["lab"] = job.Job("lab", uri, "", []), outputs or [[]] * 50
+        if report:
+            plan.reports["own"] = job.experiment("own", 0)
+            results["experiment-own-0"] = report
+        paths = {name: ROOT / "docs/assets/icon.svg" for name in files}
+        self.world, site = World(Settings(ROOT, 0, site_url), documents, paths, plan, results), Site()
+        self.pages, problems = site.render(self.world)
+        self.linked = Linked(self.world, self.pages, {*files, *site.files(self.world, self.pages.values())})
+        self.problems = list(dict.fromkeys(map(str, [*problems, *self.linked.problems])))
+
+    def html(self, name="a"):
+        page = self.pages[name if "." in name else f"notes/{name}.md"]
+        return page.top + page.body
+
+
+def draw(text, report=None, **options):
+    """The HTML of a note that has no problem."""
+    built = Built({"a": textwrap.dedent(text)}, report, **options)
+    assert built.problems == []
+    return built.html()
+
+
+def refusals(text, report=None, **options):
+    return Built({"a": text}, report, **options).problems
+
+
+def text_of(markup):
+    """What a reader sees, with the check marks closed."""
+    markup = re.sub(r'<span class="checked".*?</small></span></span>|<a class="headerlink".*?</a>', "", markup)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
