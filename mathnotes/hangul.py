@@ -22,7 +22,9 @@ def use_korean() -> None:
     find = manager._find_fonts_by_props
 
     def with_fallbacks(*arguments: Any, **options: Any) -> list[Any]:
-        fallbacks = (manager.findfont(font_manager.FontProperties([name])) for name in (KOREAN, "DejaVu Sans"))
+        fallbacks = (
+            manager.findfont(font_manager.FontProperties([name])) for name in (KOREAN, "DejaVu Sans")
+        )
         return list(dict.fromkeys([*find(*arguments, **options), *fallbacks]))
 
     manager._find_fonts_by_props = with_fallbacks
@@ -32,7 +34,11 @@ def use_korean() -> None:
 
 def _with_hangul(get_glyph: Any, path: str) -> Any:
     def in_formula(fonts: Any, name: str, kind: str, symbol: str) -> Any:
-        if len(symbol) == 1 and symbol >= "\u3000" and font_manager.get_font(path).get_char_index(ord(symbol)):
+        if (
+            len(symbol) == 1
+            and symbol >= "\u3000"
+            and font_manager.get_font(path).get_char_index(ord(symbol))
+        ):
             return font_manager.get_font(path), ord(symbol), False
         glyph = get_glyph(fonts, name, kind, symbol)
         if glyph[1] == ord("¤") and symbol != "¤" and len(symbol) == 1:  # matplotlib's stand-in

@@ -53,5 +53,7 @@ def refusals(text, report=None, **options):
 
 def text_of(markup):
     """What a reader sees, with the check marks closed."""
-    markup = re.sub(r'<span class="checked".*?</small></span></span>|<a class="headerlink".*?</a>', "", markup)
+    markup = re.sub(
+        r'<span class="checked".*?</small></span></span>|<a class="headerlink".*?</a>', "", markup
+    )
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())

@@ -76,8 +76,12 @@ def new(slug: str) -> None:
 
 
 @commands.command("import")
-@click.argument("paths", nargs=-1, required=True, metavar="FILE...", type=click.Path(exists=True, path_type=Path))
-@click.option("--script", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="The note's script.")
+@click.argument(
+    "paths", nargs=-1, required=True, metavar="FILE...", type=click.Path(exists=True, path_type=Path)
+)
+@click.option(
+    "--script", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="The note's script."
+)
 def bring(paths: tuple[Path, ...], script: Path | None) -> None:
     """Bring in a pasted text, a Markdown note, a notebook, or a folder of them."""
     from mathnotes.cli.bring import bring

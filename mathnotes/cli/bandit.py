@@ -39,7 +39,9 @@ def compare(
     pulls = len(policies) * runs * horizon
     with _progress_bar(pulls, shown=pulls * len(arms) > LONG and sys.stderr.isatty()) as progress:
         results = {
-            name: play(arms, policy, seed, horizon=horizon, runs=runs, checkpoints=checkpoints, progress=progress)
+            name: play(
+                arms, policy, seed, horizon=horizon, runs=runs, checkpoints=checkpoints, progress=progress
+            )
             for name, policy in policies.items()
         }
     report = Report(settings(arms, horizon, runs))

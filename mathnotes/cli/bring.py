@@ -45,16 +45,28 @@ class Item:
 
 def bring(paths: Sequence[Path], script: Path | None) -> None:
     project, site = Project.here("import"), Site()
-    found = [Item(origin, project.docs / target, Copier(project.root)) for path in paths for origin, target in _sources(path)]
+    found = [
+        Item(origin, project.docs / target, Copier(project.root))
+        for path in paths
+        for origin, target in _sources(path)
+    ]
     if script and len(found) != 1:
-        raise ValueError("--script goes with one note; in a folder, each note finds the script that its run line names")
+        raise ValueError(
+            "--script goes with one note; in a folder, each note finds the script that its run line names"
+        )
     if not found:
         raise ValueError("found no .txt, .md or .ipynb file to import")
     items = [item for at, item in enumerate(found) if _read(item, found[:at])]
-    scripts = [each for path in paths for each in (path.rglob("*.py") if path.is_dir() else path.parent.glob("*.py"))]
+    scripts = [
+        each for path in paths for each in (path.rglob("*.py") if path.is_dir() else path.parent.glob("*.py"))
+    ]
     for item in items:
         _bring_script(item, script or _own_script(item, scripts))
-    planned = {item.target: jobs.script(project.name(item.script), 0, project.time_limit) for item in items if item.script}
+    planned = {
+        item.target: jobs.script(project.name(item.script), 0, project.time_limit)
+        for item in items
+        if item.script
+    }
     results = project.run(list({job.name: job for job in planned.values()}.values()))
     titles = _titles(project, site, items)
     for item in items:
@@ -62,10 +74,20 @@ def bring(paths: Sequence[Path], script: Path | None) -> None:
     _list_mistakes(project, site, items)
     for item in found:
         click.echo(str(item.origin))
-        click.echo("".join([*(f"  {line}\n" for line in item.copier.done), *(f"  left: {line}\n" for line in item.copier.left)]), nl=False)
+        click.echo(
+            "".join(
+                [
+                    *(f"  {line}\n" for line in item.copier.done),
+                    *(f"  left: {line}\n" for line in item.copier.left),
+                ]
+            ),
+            nl=False,
+        )
     if len(items) < len(found):
         raise click.ClickException(f"{len(found) - len(items)} of {len(found)} file(s) were not imported")
-    click.echo("Next: `make serve` shows the pages, and `mathnotes check` lists the numbers that are still typed.")
+    click.echo(
+        "Next: `make serve` shows the pages, and `mathnotes check` lists the numbers that are still typed."
+    )
 
 
 def _sources(path: Path) -> Iterator[tuple[Path, str]]:
@@ -74,9 +96,14 @@ def _sources(path: Path) -> Iterator[tuple[Path, str]]:
         raise ValueError(f"{path} is not a .txt, .md or .ipynb file; a script goes after --script")
     for file in sorted(path.rglob("*.*")) if path.is_dir() else [path]:
         relative = file.relative_to(path if path.is_dir() else path.parent)
-        is_data = path.is_dir() and (file.stem.lower() in ("readme", "requirements", "license") or "/." in f"/{relative.as_posix()}")
+        is_data = path.is_dir() and (
+            file.stem.lower() in ("readme", "requirements", "license") or "/." in f"/{relative.as_posix()}"
+        )
         if (kind := KINDS.get(file.suffix.lower())) and file.is_file() and not is_data:
-            is_lab = kind == "labs" or (file.suffix == ".md" and re.search(rb"(?m)^(\s*jupytext:|```python +(alt|tags)=)", file.read_bytes()))
+            is_lab = kind == "labs" or (
+                file.suffix == ".md"
+                and re.search(rb"(?m)^(\s*jupytext:|```python +(alt|tags)=)", file.read_bytes())
+            )
             name = relative.with_suffix(".ipynb" if kind == "labs" else ".md").as_posix()
             yield file, unicodedata.normalize("NFC", f"{'labs' if is_lab else kind}/{name}")
 
@@ -89,7 +116,9 @@ def _read(item: Item, earlier: Sequence[Item]) -> bool:
     except (Problem, json.JSONDecodeError) as problem:
         item.copier.left.append(f"not imported: {problem}")
     if os.path.lexists(item.target) or any(other.target == item.target for other in earlier):
-        item.copier.left.append(f"not imported: {os.path.relpath(item.target, item.copier.root)} already exists")
+        item.copier.left.append(
+            f"not imported: {os.path.relpath(item.target, item.copier.root)} already exists"
+        )
     elif not item.text.strip() and not item.copier.left:
         item.copier.left.append("not imported: the file is empty")
     return not item.copier.left
@@ -101,8 +130,12 @@ def _own_script(item: Item, scripts: Sequence[Path]) -> Path | None:
         return None
     if named := pasted.script_name(item.text):
         places = [folder / named for folder in (item.origin.parent, *item.origin.resolve().parents)]
-        found = next((path for path in (*places, *scripts) if path.name == Path(named).name and path.is_file()), None)
-        item.copier.left += [] if found else [f"the script {named} was not found; add `script: PATH` to the front matter"]
+        found = next(
+            (path for path in (*places, *scripts) if path.name == Path(named).name and path.is_file()), None
+        )
+        item.copier.left += (
+            [] if found else [f"the script {named} was not found; add `script: PATH` to the front matter"]
+        )
         return found
     prefix = re.compile(r"[A-Za-z]*\d+(?=[\W_]|$)|.*")
     alike = [path for path in scripts if prefix.findall(path.stem)[0] == prefix.findall(item.origin.stem)[0]]
@@ -114,30 +147,53 @@ def _bring_script(item: Item, script: Path | None) -> None:
     if script and script.resolve().is_relative_to(item.copier.root):
         item.script = script.resolve()
     elif script:
-        item.script = item.copier.copy(script, item.target.with_name(unicodedata.normalize("NFC", script.name)))
-        item.copier.companions(script.read_text(encoding="utf-8", errors="replace"), script.parent, item.target.parent)
+        item.script = item.copier.copy(
+            script, item.target.with_name(unicodedata.normalize("NFC", script.name))
+        )
+        item.copier.companions(
+            script.read_text(encoding="utf-8", errors="replace"), script.parent, item.target.parent
+        )
 
 
 def _titles(project: Project, site: Site, items: Sequence[Item]) -> dict[str, Path]:
     """Each published note's file by its title, the new ones included."""
     documents = site.read(project.sources(), project.options.get("macros", {})).values()
-    known = [(outline.spoken(d.title), d.source.path) for d in documents if d.source.kind == "notes" and not d.is_draft]
+    known = [
+        (outline.spoken(d.title), d.source.path)
+        for d in documents
+        if d.source.kind == "notes" and not d.is_draft
+    ]
     for item in (item for item in items if item.target.suffix == ".md"):
         heading = re.search(r"(?m)^# +(.*)", item.text)
-        known.append((pasted.title(item.text) if item.is_pasted else heading[1] if heading else item.target.stem, item.target))
+        known.append(
+            (
+                pasted.title(item.text) if item.is_pasted else heading[1] if heading else item.target.stem,
+                item.target,
+            )
+        )
     return {name: path for title, path in reversed(known) for name in (title, short(title)) if name}
 
 
 def _write(item: Item, result: Report | Problem | None, titles: dict[str, Path]) -> None:
     text, copier, origin, folder = item.text, item.copier, item.origin.parent, item.target.parent
     if item.is_pasted:
-        paths = {title: Path(os.path.relpath(path, folder)).as_posix() for title, path in titles.items() if path != item.target}
+        paths = {
+            title: Path(os.path.relpath(path, folder)).as_posix()
+            for title, path in titles.items()
+            if path != item.target
+        }
         text, missing = pasted.to_markdown(text, paths)
-        copier.left += [f"no note is called {', '.join(missing)} yet, so each stays text under 연결"] * bool(missing)
+        copier.left += [f"no note is called {', '.join(missing)} yet, so each stays text under 연결"] * bool(
+            missing
+        )
     if item.script:
         text = _with_script(item, text, result)
     copier.left += [f"no figure was found for {words}" for words in IS_GAP.findall(text) if item.is_pasted]
-    text = copier.notebook(text, origin, folder) if item.target.suffix == ".ipynb" else copier.images(text, origin, folder)
+    text = (
+        copier.notebook(text, origin, folder)
+        if item.target.suffix == ".ipynb"
+        else copier.images(text, origin, folder)
+    )
     copier.write(item.target, text.encode())
 
 
@@ -145,16 +201,26 @@ def _with_script(item: Item, text: str, result: Report | Problem | None) -> str:
     assert item.script
     front = FRONT_MATTER.match(text)
     own, body = (front[1], text[front.end() :]) if front else ("", f"\n\n{text}")
-    fields = {"script": json.dumps(Path(os.path.relpath(item.script, item.target.parent)).as_posix(), ensure_ascii=False)}
+    fields = {
+        "script": json.dumps(
+            Path(os.path.relpath(item.script, item.target.parent)).as_posix(), ensure_ascii=False
+        )
+    }
     if isinstance(result, Report):
         swaps = Swaps(body, result)
-        body, item.copier.done, item.copier.left = swaps.text, item.copier.done + swaps.done, item.copier.left + swaps.left
+        body, item.copier.done, item.copier.left = (
+            swaps.text,
+            item.copier.done + swaps.done,
+            item.copier.left + swaps.left,
+        )
         if any(NOT_FINITE.fullmatch(cell) for table in swaps.shown for row in table.rows for cell in row):
             fields["allow_nan"] = "true"
     else:
         fields["draft"] = "true"
         item.copier.left.append(f"the note is a draft, since its script failed: {result}")
-    added = "".join(f"{name}: {value}\n" for name, value in fields.items() if not re.search(rf"(?m)^{name}:", own))
+    added = "".join(
+        f"{name}: {value}\n" for name, value in fields.items() if not re.search(rf"(?m)^{name}:", own)
+    )
     return f"---\n{own}{added}---{body}"
 
 
@@ -162,7 +228,9 @@ def _list_mistakes(project: Project, site: Site, items: Sequence[Item]) -> None:
     """What the build would refuse in the new pages."""
     documents = site.read(project.sources(), project.options.get("macros", {}))
     new = {project.name(item.target): item for item in items}
-    world = computed(project, documents, [d for d in documents.values() if d.source.file in new and not d.is_draft], 0)
+    world = computed(
+        project, documents, [d for d in documents.values() if d.source.file in new and not d.is_draft], 0
+    )
     pages, problems = site.render(world)
     linked = Linked(world, pages, {*world.files, *site.files(world, pages.values())})
     for problem in {str(each): each for each in (*problems, *linked.problems) if each.file in new}.values():

@@ -42,20 +42,34 @@ def check(notes: Sequence[str], seeds: int) -> None:
         click.echo(problem)
     count = sum(1 for document in claiming for _ in _claims(document))
     if false:
-        raise click.ClickException("the check failed; change each sentence to what holds under every seed, or add runs")
+        raise click.ClickException(
+            "the check failed; change each sentence to what holds under every seed, or add runs"
+        )
     click.echo(f"{count} claim(s) hold under seeds {first} to {first + seeds}")
 
 
 def computed(
-    project: Project, documents: dict[str, Document], chosen: Collection[Document], seed: int, labs: bool = True
+    project: Project,
+    documents: dict[str, Document],
+    chosen: Collection[Document],
+    seed: int,
+    labs: bool = True,
 ) -> World:
     """The World, with just the results that the `chosen` pages use."""
     planned = plan(documents.values(), project.root, seed, project.time_limit)
     files = {uri: path for uri, path in project.files() if uri not in documents}
-    world = World(Settings(project.root, seed), documents, files, planned, {j.name: Pending(j.name) for j in planned.jobs})
+    world = World(
+        Settings(project.root, seed),
+        documents,
+        files,
+        planned,
+        {j.name: Pending(j.name) for j in planned.jobs},
+    )
     names = {own for document in chosen if isinstance(own := planned.own.get(document.source.uri), str)}
     for document in chosen:
-        quoted = re.findall(r"""notes(?:\.([\w-]+)|\[["']([^]]+)["']\])""", document.text + str(document.meta))
+        quoted = re.findall(
+            r"""notes(?:\.([\w-]+)|\[["']([^]]+)["']\])""", document.text + str(document.meta)
+        )
         names |= {found[0] for pair in quoted if isinstance(found := world.report("".join(pair)), tuple)}
     jobs = [planned.reports[name] for name in sorted(names)]
     jobs += [planned.labs[d.source.uri] for d in chosen if labs and d.source.uri in planned.labs]
@@ -72,7 +86,9 @@ def _named(name: str, documents: dict[str, Document]) -> list[Document]:
         or document.source.path == Path(name).resolve()
     ]
     if not found:
-        raise ValueError(str(unknown("note", name, (document.source.slug for document in documents.values()))))
+        raise ValueError(
+            str(unknown("note", name, (document.source.slug for document in documents.values())))
+        )
     return [document for document in found if document.source.kind != "labs"] or found
 
 
@@ -97,4 +113,7 @@ def _typed_numbers(document: Document, world: World) -> Iterator[Problem]:
     values = typed.Values(report.values if isinstance(report, Report) else {})
     for number in typed.numbers(document.tokens) if document.source.kind == "notes" else ():
         matches = " or ".join(values.matches(number))
-        yield document.problem(number.line, f"{number.text} is typed; " + (f"write {matches}" if matches else "nothing computed matches"))
+        yield document.problem(
+            number.line,
+            f"{number.text} is typed; " + (f"write {matches}" if matches else "nothing computed matches"),
+        )

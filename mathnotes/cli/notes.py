@@ -54,7 +54,9 @@ def _jobs(project: Project, seed: int) -> tuple[dict[str, Job], dict[str, str | 
     modules = jobs.experiments(project.root if cache.is_checkout(project.root) else cache.ROOT)
     known = {name: jobs.experiment(module, seed, project.time_limit) for name, module in modules.items()}
     slugs = {document.source.uri: jobs.slug(document.source.slug) for document in documents}
-    others = {name: own for uri, own in planned.own.items() for name in (slugs[uri], slugs[uri].rpartition("/")[2])}
+    others = {
+        name: own for uri, own in planned.own.items() for name in (slugs[uri], slugs[uri].rpartition("/")[2])
+    }
     others |= {jobs.slug(Path(job.file).stem): name for name, job in planned.reports.items()}
     return known | planned.reports, others
 
@@ -71,7 +73,9 @@ def _choose(
     if isinstance(found := name if name in known else others.get(name), Problem):
         raise ValueError(str(found))
     if found is None:
-        raise ValueError(f"no note {name!r} has an experiment or a script; choose from {', '.join(list(known)[:30])}")
+        raise ValueError(
+            f"no note {name!r} has an experiment or a script; choose from {', '.join(list(known)[:30])}"
+        )
     return found, known[found]
 
 

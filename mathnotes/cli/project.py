@@ -28,7 +28,9 @@ class Project:
         """The checkout that holds the working directory. A named `command` cannot do without one."""
         root = next(filter(cache.is_checkout, (Path.cwd(), *Path.cwd().parents)), None)
         if root is None and command:
-            raise ValueError(f"`{command}` works only in a checkout: no mkdocs.yml and mathnotes/ here or above")
+            raise ValueError(
+                f"`{command}` works only in a checkout: no mkdocs.yml and mathnotes/ here or above"
+            )
         if not cache.is_checkout(root := root or cache.ROOT):
             return cls(Path.cwd(), cache.ROOT / "docs")
         try:
@@ -36,10 +38,14 @@ class Project:
         except yaml.YAMLError as error:
             raise ValueError(f"mkdocs.yml cannot be read: {' '.join(str(error).split())}") from None
         plugins = config.get("plugins", [])
-        listed = [each for each in (plugins if isinstance(plugins, list) else [plugins]) if isinstance(each, dict)]
+        listed = [
+            each for each in (plugins if isinstance(plugins, list) else [plugins]) if isinstance(each, dict)
+        ]
         options = next((each["mathnotes"] for each in listed if each.get("mathnotes")), {})
         if not isinstance(options.get("time_limit", 0), int | float):
-            raise ValueError(f"time_limit in mkdocs.yml must be a number of seconds, not {options['time_limit']!r}")
+            raise ValueError(
+                f"time_limit in mkdocs.yml must be a number of seconds, not {options['time_limit']!r}"
+            )
         return cls(root, root / config.get("docs_dir", "docs"), options)
 
     @property
@@ -62,7 +68,9 @@ class Project:
         return Path(os.path.relpath(path, self.root)).as_posix()
 
     def run(self, jobs: Sequence[Job]) -> dict[str, Outcome]:
-        return Runner(self.root, lambda job: click.echo(f"running {job.file} (seed {job.seed})", err=True)).run(jobs)
+        return Runner(
+            self.root, lambda job: click.echo(f"running {job.file} (seed {job.seed})", err=True)
+        ).run(jobs)
 
 
 class _Loader(yaml.SafeLoader):

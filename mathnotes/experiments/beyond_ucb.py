@@ -48,9 +48,7 @@ def run(seed: int) -> Report:
     quantiles = {key: [Estimate.quantile(r.per_run(), q) for q in (0.5, 0.99)] for key, r in results.items()}
     rows = [[report.labels[key], regret[key], *quantiles[key]] for key in results]
     columns = {"방법": "", "평균": ".0f", "중앙값": ".0f", "나쁜 쪽 1%의 경계": ".0f"}
-    report.table(
-        "policies", Table(columns, rows, f"{HORIZON:,}번 당긴 뒤의 후회와 표준오차.")
-    )
+    report.table("policies", Table(columns, rows, f"{HORIZON:,}번 당긴 뒤의 후회와 표준오차."))
 
     narrowing(report, seed)
     sweep(report, seed)
@@ -65,7 +63,9 @@ def narrowing(report: Report, seed: int) -> None:
     one, frames = trace(ARMS, Thompson(), times=MOMENTS, seed=derive_seed(seed, "one run")), {}
     rates = np.linspace(0.0025, 0.9975, 200)
     for t, counts, means in zip(MOMENTS, one.counts, one.means, strict=True):
-        frames[f"{t:,}"] = chart = Chart("성공률", "그럴듯한 정도 (봉우리가 1)", xlim=(0, 1), ylim=(0, 1.45), room=8, height=200)
+        frames[f"{t:,}"] = chart = Chart(
+            "성공률", "그럴듯한 정도 (봉우리가 1)", xlim=(0, 1), ylim=(0, 1.45), room=8, height=200
+        )
         for look, arm in enumerate((4, 2, 0)):
             wins = round(counts[arm] * means[arm])
             logs = wins * np.log(rates) + (counts[arm] - wins) * np.log1p(-rates)
@@ -91,7 +91,6 @@ def sweep(report: Report, seed: int) -> None:
     report.value("middle", "후회의 중앙값", medians)
     stuck = {c: stuck_share(result) for c, result in results.items()}
     report.value("stuck", "엉뚱한 팔에 눌러앉은 판의 비율", stuck)
-    report.value("sd", "후회의 표준편차", {c: Estimate.sd(result.per_run()) for c, result in results.items()})
     report.labels |= {str(c): f"c={c}" for c in SWEEP}
     chart = Chart("c", "누적 후회 (로그 눈금)", log="y", ylim=(8, 3_000), xlim=(0, 2.05))
     chart.curve(SWEEP, means.values(), "평균", dots=True)
@@ -110,12 +109,6 @@ def tail(report: Report, seed: int) -> None:
         for key in ("ucb05", "ucb10")
     }
     finals = {key: result.per_run() for key, result in many.items()}
-    best_share = many["ucb05"].pulls[:, ARMS.means.argmax()] / HORIZON
-    report.value(
-        "neglect",
-        f"후회가 {TAIL} 넘게 쌓인 판의 최적 팔 비율",
-        Estimate.of(best_share[finals["ucb05"] > TAIL]),
-    )
     report.value("many_runs", "늘린 반복", MANY_RUNS)
     report.value(
         "many", f"{MANY_RUNS:,}판의 평균 후회", {key: Estimate.of(runs) for key, runs in finals.items()}
@@ -154,7 +147,6 @@ def crossing(report: Report, seed: int) -> None:
     last = behind[-1]
     rate = (lead[last + 1].mean - lead[last].mean) / (bent.times[last + 1] - bent.times[last])
     report.value("crossing", "두 곡선이 만나는 횟수", bent.times[last].item() - lead[last] / rate.item())
-    report.value("crossing_runs", "반복", RUNS // 2)
 
 
 def long_run(report: Report, seed: int, policies: dict[str, Policy]) -> None:

@@ -18,7 +18,6 @@ from mathnotes.mcts import (
     ConnectFour,
     EpsilonTree,
     FlatMonteCarlo,
-    Node,
     Player,
     TicTacToe,
     best_moves,
@@ -39,7 +38,7 @@ PLAYERS: dict[str, tuple[str, Callable[[int], Player]]] = {
 BUDGETS = (4, 8, 16, 32, 64, 128, 256, 512, 1_024)
 TABLE_BUDGETS = (16, 64, 256, 1_024)
 MOMENTS = (6, 12, 25, 50, 100, 200, 400, 800, 3_200, 12_800)
-TRAP_SEARCHES = SHAPE_SEARCHES = 200
+TRAP_SEARCHES = FOCUS_SEARCHES = 200
 SWEEP = (0, 0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
 GAMES, MATCH_SIMULATIONS = 400, 400
 
@@ -54,7 +53,7 @@ def run(seed: int) -> Report:
     trap(report, seed)
     accuracy(report, seed)
     sweep(report, seed)
-    shape(report, seed)
+    focus(report, seed)
     return report
 
 
@@ -72,11 +71,24 @@ def four_steps(report: Report, seed: int) -> None:
     for step, name in enumerate(("선택", "확장", "롤아웃", "역전파")):
         frames[name] = canvas = Canvas(height=72 * max(max(map(len, new)), len(path) + 0.6) + 56)
         sheet = canvas.add_sheet()
-        shown = new if step == 3 else old | {path: old.get(path, plain.Node(new[path].position, path[-1]))} if step else old
+        shown = (
+            new
+            if step == 3
+            else old | {path: old.get(path, plain.Node(new[path].position, path[-1]))}
+            if step
+            else old
+        )
         x, y = draw_tree(sheet, new, shown, path)[path]
         if step >= 2:
             sheet.plot((x, x), (y + 33, y + 58), color=style.BLUE, linewidth=2, linestyle=style.DASHES[2])
-            sheet.text(min(max(x, 36), 324), y + 72, f"롤아웃: {result}", color=style.BLUE, size=style.SMALL, ha="center")
+            sheet.text(
+                min(max(x, 36), 324),
+                y + 72,
+                f"롤아웃: {result}",
+                color=style.BLUE,
+                size=style.SMALL,
+                ha="center",
+            )
     rows = [[" → ".join(map(str, p)) or "뿌리", node.visits, node.points] for p, node in new.items()]
     report.value("small_search", "그림 속 시뮬레이션", SMALL_SEARCH, exact=True)
     report.value("rolled", "롤아웃의 결과", result)
@@ -97,7 +109,10 @@ def four_steps(report: Report, seed: int) -> None:
         tallies = f"{now.points - gained[depth]:g}/{now.visits - 1}", f"{now.points:g}/{now.visits}"
         rows.append([place, "XO"[depth % 2], gained[depth], *tallies])
     columns = dict.fromkeys(("노드", "그 수를 둔 쪽", "받는 점수", "전", "후"), "")
-    report.table("backup", Table(columns, rows, "그림의 역전파. 전과 후는 점수 합/방문 횟수다.", {"시뮬레이션": SMALL_SEARCH}))
+    report.table(
+        "backup",
+        Table(columns, rows, "그림의 역전파. 전과 후는 점수 합/방문 횟수다.", {"시뮬레이션": SMALL_SEARCH}),
+    )
 
 
 def trap(report: Report, seed: int) -> None:
@@ -140,7 +155,10 @@ def trap(report: Report, seed: int) -> None:
         for key in ("uct", "flat")
     }
     report.value("trap", "설정", {"simulations": MOMENTS[-1], "searches": TRAP_SEARCHES})
-    for name, title, cell in ("finds", "최선의 수를 고른 비율", best), ("centre", "가운데를 고른 비율", CENTRE):
+    for name, title, cell in (
+        ("finds", "최선의 수를 고른 비율", best),
+        ("centre", "가운데를 고른 비율", CENTRE),
+    ):
         report.value(
             name, title, {key: Estimate.share([m == cell for m in ms]) for key, ms in chosen.items()}
         )
@@ -173,7 +191,9 @@ def accuracy(report: Report, seed: int) -> None:
         "chance", "아무 데나 둘 때의 정답률", sum(len(b) / len(p.moves) for p, b in exam.items()) / len(exam)
     )
 
-    report.value("flat_limit", "롤아웃이 무한히 많을 때 평면 몬테카를로의 정답률", flat_limit(exam), exact=True)
+    report.value(
+        "flat_limit", "롤아웃이 무한히 많을 때 평면 몬테카를로의 정답률", flat_limit(exam), exact=True
+    )
 
     scores: dict[str, dict[int, Estimate]] = {key: {} for key in PLAYERS}
     chart = Chart(
@@ -226,19 +246,14 @@ def sweep(report: Report, seed: int) -> None:
     )
 
 
-def shape(report: Report, seed: int) -> None:
-    """How narrow and how deep the tree grows from Connect Four's empty board."""
-    depth, focus = {}, {}
+def focus(report: Report, seed: int) -> None:
+    """How much of a search from Connect Four's empty board goes to its favourite move."""
+    shares = {}
     for c in 0, C, SWEEP[-1]:
-        seeds = (derive_seed(seed, "shape", c, i) for i in range(SHAPE_SEARCHES))
-        roots = [search(ConnectFour(), simulations=MATCH_SIMULATIONS, c=c, seed=each).root for each in seeds]
-        depth[c] = Estimate.of([*map(main_line, roots)])
-        focus[c] = Estimate.of([max(child.visits for child in root.children) / root.visits for root in roots])
-        report.labels |= {f"{name}.{c}": f"c={c:g}" for name in ("depth", "focus")}
-    report.value("depth", "가장 많이 방문한 수순의 길이", depth)
-    report.value("focus", "첫 수 하나에 몰린 방문", focus)
-
-
-def main_line(node: Node) -> int:
-    children = node.children
-    return 1 + main_line(max(children, key=lambda child: child.visits)) if children else 0
+        seeds = (derive_seed(seed, "focus", c, i) for i in range(FOCUS_SEARCHES))
+        visits = [
+            search(ConnectFour(), simulations=MATCH_SIMULATIONS, c=c, seed=each).visits for each in seeds
+        ]
+        shares[c] = Estimate.of([max(each.values()) / MATCH_SIMULATIONS for each in visits])
+        report.labels[f"focus.{c}"] = f"c={c:g}"
+    report.value("focus", "첫 수 하나에 몰린 방문", shares)

@@ -13,7 +13,7 @@ TESTBED, TESTBED_HORIZON, TESTBED_RUNS = RandomGaussian(10), 1_000, 2_000
 STEP = 0.1  # of the optimistic method
 FAMILIES: dict[str, tuple[str, Callable[[float], Policy], range]] = {  # each knob runs over powers of two
     "epsilon": ("ε-그리디 (ε)", bandits.EpsilonGreedy, range(-7, -1)),
-    "gradient": ("기울기 (α)", bandits.Gradient, range(-5, 3)),
+    "gradient": ("경사 (α)", bandits.Gradient, range(-5, 3)),
     "optimist": ("낙관 (초깃값)", lambda initial: bandits.ConstantStep(0, STEP, initial), range(-2, 3)),
     "ucb": ("UCB (c)", UCB, range(-4, 3)),
 }
@@ -51,21 +51,31 @@ def random_arms(report: Report, seed: int) -> None:
     curves = {}
     for key, (name, make, powers) in FAMILIES.items():
         knobs = [2.0**power for power in powers]
-        curves[key] = {knob: play(TESTBED, make(knob), seed, checkpoints=[], **size).regret() for knob in knobs}
+        curves[key] = {
+            knob: play(TESTBED, make(knob), seed, checkpoints=[], **size).regret() for knob in knobs
+        }
         chart.curve(knobs, curves[key].values(), name, dots=True)
-        report.labels |= {f"study.{key}": name.partition(" (")[0], **{str(knob): as_fraction(knob) for knob in knobs}}
+        report.labels |= {
+            f"study.{key}": name.partition(" (")[0],
+            **{str(knob): as_fraction(knob) for knob in knobs},
+        }
     thompson = play(TESTBED, Thompson(), seed, checkpoints=[], **size).regret()
     chart.level(thompson.mean, "톰프슨")
-    ticks = [2.0**power for power in range(-7, 3, 3)] + [4]
-    chart.axes.set_xticks(sorted({*ticks}), map(as_fraction, sorted({*ticks})))
+    ticks = [2.0**power for power in range(-6, 3, 2)]
+    chart.axes.set_xticks(ticks, [*map(as_fraction, ticks)])
     report.value("study", "후회", curves)
     report.value("untuned", "톰프슨 표집의 후회", thompson)
     report.figure(
         "study",
         chart,
         caption="손잡이에 따른 후회. 괄호 안이 그 방법의 손잡이이고, 세로 막대는 95% 구간이다. 낮을수록 좋다.",
-        alt="방법마다 U자 곡선이 하나씩 있다. UCB의 바닥이 가장 낮고 ε-그리디의 바닥이 가장 높다. 톰프슨 표집의 가로선은 UCB의 바닥 가까이에 있다.",
-        settings={"팔": len(TESTBED), "당기는 횟수": TESTBED_HORIZON, "반복": TESTBED_RUNS, "낙관의 학습률": STEP},
+        alt="ε-그리디의 곡선은 오른쪽으로 오르기만 하고 나머지 셋은 U자다. UCB의 바닥이 가장 낮고, 톰프슨 표집의 가로선이 그 조금 위에 있다.",
+        settings={
+            "팔": len(TESTBED),
+            "당기는 횟수": TESTBED_HORIZON,
+            "반복": TESTBED_RUNS,
+            "낙관의 학습률": STEP,
+        },
     )
 
 
@@ -77,7 +87,10 @@ def clicks(report: Report, seed: int) -> None:
     report.value("rates", "클릭률", CLICKS.means, exact=True)
     report.value("horizon", "당기는 횟수", HORIZON, exact=True)
     regrets = {
-        name: {key: play(arms, p, seed, horizon=HORIZON, runs=RUNS, checkpoints=[]).regret() for key, p in CLICKERS.items()}
+        name: {
+            key: play(arms, p, seed, horizon=HORIZON, runs=RUNS, checkpoints=[]).regret()
+            for key, p in CLICKERS.items()
+        }
         for name, arms in (("usual", ARMS), ("rare", CLICKS))
     }
     report.value("usual", "원래 다섯 팔의 후회", regrets["usual"])
@@ -90,13 +103,26 @@ def clicks(report: Report, seed: int) -> None:
 
 def change(report: Report, seed: int) -> None:
     arms, size = Changing(ARMS, CHANGED, at=HORIZON // 2), {"horizon": HORIZON, "runs": RUNS}
-    facts = {"at": arms.at, "before": ARMS.means[0], "after": CHANGED.means[0], "gamma": MEMORY, "alpha": FORGETTING}
+    facts = {
+        "at": arms.at,
+        "before": ARMS.means[0],
+        "after": CHANGED.means[0],
+        "gamma": MEMORY,
+        "alpha": FORGETTING,
+    }
     report.value("change", "설정", facts, exact=True)
     moved = {key: play(arms, policy, seed, **size) for key, policy in FORGETTERS.items()}
-    still = {key: play(ARMS, policy, seed, checkpoints=[], **size).regret() for key, policy in FORGETTERS.items()}
+    still = {
+        key: play(ARMS, policy, seed, checkpoints=[], **size).regret() for key, policy in FORGETTERS.items()
+    }
     report.value("moved", "팔이 바뀔 때의 후회", {key: result.regret() for key, result in moved.items()})
     report.value("still", "팔이 그대로일 때의 후회", still)
-    shared = {**settings(ARMS, HORIZON, RUNS), "바뀐 뒤의 기대 보상": CHANGED.means, "γ": MEMORY, "α": FORGETTING}
+    shared = {
+        **settings(ARMS, HORIZON, RUNS),
+        "바뀐 뒤의 기대 보상": CHANGED.means,
+        "γ": MEMORY,
+        "α": FORGETTING,
+    }
     chart = Chart("당긴 횟수", "누적 후회", height=270)
     for key, result in moved.items():
         add_curve(chart, report.labels[key], result)

@@ -69,9 +69,13 @@ def run(seed: int) -> Report:
         "반복": RUNS,
     }
     report = Report(settings, {key: label(agent) for key, agent in agents.items()})
-    report.value("setup", "설정", {"size": SIZE, "small": SMALL, "large": LARGE, "near": NEAR, "far": FAR}, exact=True)
+    report.value(
+        "setup", "설정", {"size": SIZE, "small": SMALL, "large": LARGE, "near": NEAR, "far": FAR}, exact=True
+    )
     report.value("large", "큰 보상", LARGE, exact=True)
-    report.value("study", "설정", {"episodes": EPISODES, "steps": MAX_STEPS, "runs": RUNS, "alpha": ALPHA}, exact=True)
+    report.value(
+        "study", "설정", {"episodes": EPISODES, "steps": MAX_STEPS, "runs": RUNS, "alpha": ALPHA}, exact=True
+    )
     report.value("gamma", "할인율", DISCOUNT, exact=True)
     report.value("knob", "손잡이", {key: initial or epsilon for key, (epsilon, initial) in agents.items()})
     report.source("bellman", action_values)
@@ -88,11 +92,11 @@ def run(seed: int) -> Report:
     report.value("early", f"처음 {FIRST} 에피소드의 평균 보상", early)
     report.value("sarsa", "ε=1인 SARSA의 성공률", learn(agents["eps100"], seed, method=sarsa).reaches(goal))
     alone = make_world(FAR, lure=False)
-    report.value("unlured", "작은 보상이 없을 때 ε=0.1의 성공률", learn(agents["eps10"], seed, alone).reaches(goal))
-    columns = {"방법": "", "성공률": ".0%", "큰 보상을 밟아 본 비율": ".0%", "막바지의 보상": ".2f"}
-    caption = (
-        f"{RUNS}판의 평균과 표준오차. 막바지의 보상은 마지막 {LAST} 에피소드에서 실제로 받은 평균이다."
+    report.value(
+        "unlured", "작은 보상이 없을 때 ε=0.1의 성공률", learn(agents["eps10"], seed, alone).reaches(goal)
     )
+    columns = {"방법": "", "성공률": ".0%", "큰 보상을 밟아 본 비율": ".0%", "막바지의 보상": ".2f"}
+    caption = f"{RUNS}판의 평균과 표준오차. 막바지의 보상은 마지막 {LAST} 에피소드에서 실제로 받은 평균이다."
     for name, keys in ("agents", AGENTS), ("edges", EDGE_CASES):
         rows = [[report.labels[key], success[key], seen[key], earned[key]] for key in keys]
         report.table(name, Table(columns, rows, caption))
@@ -186,9 +190,7 @@ def maps(report: Report, seed: int) -> None:
             drawn.arrows(one.q[0])
             sheet.text(left + 86, 14, label(agent), size=style.TEXT, ha="center")
             for state in range(WORLD.states):
-                rows.append(
-                    [episodes, label(agent), *divmod(state, SIZE), visits[state], *one.q[0, state]]
-                )
+                rows.append([episodes, label(agent), *divmod(state, SIZE), visits[state], *one.q[0, state]])
         scale = np.array([0, 1, 10, 100, 1000])
         draw_scale(
             sheet, 2, 210, "방문 횟수", dict(zip(map("{:,}".format, scale), strength(scale), strict=True))

@@ -73,7 +73,9 @@ def root_n(report: Report, seed: int) -> None:
 
 def hundred_intervals(report: Report, seed: int) -> None:
     frames, rows, covered = {}, [], {}
-    samples = {n: sample_batches(WAITS, n=n, batches=BATCHES, seed=derive_seed(seed, n)) for n in INTERVAL_SIZES}
+    samples = {
+        n: sample_batches(WAITS, n=n, batches=BATCHES, seed=derive_seed(seed, n)) for n in INTERVAL_SIZES
+    }
     reach = np.array([ends[:SHOWN] for batches in samples.values() for ends in batches.intervals()])
     bottom, top = reach.min() - 1, 1.1 * reach.max()
     for n, batches in samples.items():
@@ -84,9 +86,7 @@ def hundred_intervals(report: Report, seed: int) -> None:
         places = np.arange(1, SHOWN + 1)
         chart.axes.vlines(places[hit], low[hit], high[hit], color=style.BLUE, linewidth=1.1, alpha=0.7)
         chart.axes.vlines(places[~hit], low[~hit], high[~hit], color=style.RED, linewidth=2)
-        chart.axes.plot(
-            places[~hit], np.full((~hit).sum(), 0.96 * top), "v", color=style.RED, markersize=4
-        )
+        chart.axes.plot(places[~hit], np.full((~hit).sum(), 0.96 * top), "v", color=style.RED, markersize=4)
         chart.level(batches.truth, "참값")
         rows += [[n, *interval] for interval in zip(places, low, high, strict=True)]
     report.value("covered", "구간이 참값을 품은 비율", covered)
@@ -124,7 +124,12 @@ def proportions(report: Report) -> None:
     chart.level(0.95, "약속")
     for line in chart.axes.lines[:2]:
         line.set_linewidth(1.1)
-    report.value("average", "p에 걸쳐 평균한 포함 확률", {key: curve.mean() for key, curve in curves.items()}, exact=True)
+    report.value(
+        "average",
+        "p에 걸쳐 평균한 포함 확률",
+        {key: curve.mean() for key, curve in curves.items()},
+        exact=True,
+    )
     report.figure(
         "coverage",
         chart,

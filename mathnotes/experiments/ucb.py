@@ -6,7 +6,15 @@ import numpy as np
 
 from mathnotes.bandits import UCB, Result, epsilon_ceiling, epsilon_slope, trace
 from mathnotes.estimate import Estimate
-from mathnotes.experiments._comparison import add_curve, add_figure, add_tables, label, play, settings, stuck_share
+from mathnotes.experiments._comparison import (
+    add_curve,
+    add_figure,
+    add_tables,
+    label,
+    play,
+    settings,
+    stuck_share,
+)
 from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES, RUNS, knobs
 from mathnotes.figures import Canvas, Chart, style
 from mathnotes.kernels.bonus import ucb_bonus, ucb_index
@@ -50,7 +58,9 @@ def run(seed: int) -> Report:
 def for_the_reader(report: Report, seed: int) -> None:
     """The rivals in the game on the page."""
     rivals = {
-        report.labels[key]: play(ARMS, POLICIES[key], seed, horizon=PLAYED_PULLS, runs=PLAYED_RUNS).per_run().round(2)
+        report.labels[key]: play(ARMS, POLICIES[key], seed, horizon=PLAYED_PULLS, runs=PLAYED_RUNS)
+        .per_run()
+        .round(2)
         for key in ("ucb05", "eps10")
     }
     report.value("game", "놀이", {"means": ARMS.means, "pulls": PLAYED_PULLS, "rivals": rivals})
@@ -70,7 +80,15 @@ def by_hand(report: Report) -> None:
         wins[chosen], pulls[chosen] = wins[chosen] + reward, pulls[chosen] + 1
     report.value("round", "평균과 이자의 합", rounds, exact=True)
     columns = dict.fromkeys((Math("t"), "A의 평균 + 이자", "B의 평균 + 이자", "당긴 팔"), "")
-    report.table("hand", Table(columns, rows, "두 팔에서 UCB의 세 번. 성공과 실패는 예로 정한 것이다.", dict.fromkeys(report.settings, "")))
+    report.table(
+        "hand",
+        Table(
+            columns,
+            rows,
+            "두 팔에서 UCB의 세 번. 성공과 실패는 예로 정한 것이다.",
+            dict.fromkeys(report.settings, ""),
+        ),
+    )
 
 
 def level_bars(c: float) -> float:
@@ -88,15 +106,27 @@ def level_bars(c: float) -> float:
 
 def further_runs(report: Report, seed: int) -> None:
     """What the note's own runs are too few to tell."""
-    more = {key: play(ARMS, p, seed, horizon=HORIZON, runs=MORE_RUNS, checkpoints=[]) for key, p in POLICIES.items()}
+    more = {
+        key: play(ARMS, p, seed, horizon=HORIZON, runs=MORE_RUNS, checkpoints=[])
+        for key, p in POLICIES.items()
+    }
     of, knob = f"{MORE_RUNS:,}판의", knobs()
     report.value("more_runs", "늘린 반복", MORE_RUNS, exact=True)
     report.value("more_regret", f"{of} 후회", {key: result.regret() for key, result in more.items()})
     report.value("more_slope", f"{of} 기울기", {key: result.slope() for key, result in more.items()})
     report.value("stuck", "엉뚱한 팔에 눌러앉은 판의 비율", stuck_share(more["eps02"]))
     settled = more["eps02"].late_pulls[:, BEST] > 0.9 * (HORIZON // 2)
-    report.value("settled_slope", "최적 팔에 머문 판의 기울기", Estimate.of(more["eps02"].late_regrets[settled]) / (HORIZON // 2))
-    report.value("predicted", "ε × 평균 손해", {k: epsilon_slope(ARMS, knob[k]) for k in ("eps10", "eps02")}, exact=True)
+    report.value(
+        "settled_slope",
+        "최적 팔에 머문 판의 기울기",
+        Estimate.of(more["eps02"].late_regrets[settled]) / (HORIZON // 2),
+    )
+    report.value(
+        "predicted",
+        "ε × 평균 손해",
+        {k: epsilon_slope(ARMS, knob[k]) for k in ("eps10", "eps02")},
+        exact=True,
+    )
     law = {key: level_bars(knob[key]) for key in ("ucb05", "ucb10", "ucb20")}
     report.value("law", "식이 내다본 후회", law, exact=True)
     rows = [[report.labels[key], predicted, more[key].regret()] for key, predicted in law.items()]

@@ -50,7 +50,9 @@ class Canvas(Plot):
         # Jupyter's dark theme does not invert figures, so there they carry their own paper.
         return Canvas.render(self).svg.replace("<svg ", f'<svg style="background:{style.PAPER}" ', 1)
 
-    def _box(self, left: float, bottom: float, width: float, height: float) -> tuple[float, float, float, float]:
+    def _box(
+        self, left: float, bottom: float, width: float, height: float
+    ) -> tuple[float, float, float, float]:
         across, up = 72 * self.figure.get_size_inches()
         return left / across, bottom / up, width / across, height / up
 
@@ -62,6 +64,11 @@ class Canvas(Plot):
                     axis.set_major_formatter(Ticks())
                     axis.set_minor_formatter(NullFormatter())
             legend = axes.get_legend()
-            labels = [axes.title, axes.xaxis.label, axes.yaxis.label, *(legend.findobj(Text) if legend else [])]
+            labels = [
+                axes.title,
+                axes.xaxis.label,
+                axes.yaxis.label,
+                *(legend.findobj(Text) if legend else []),
+            ]
             for text in *axes.texts, *labels, *self.figure.texts:
                 text.set(fontfamily=style.FONTS, parse_math=False)

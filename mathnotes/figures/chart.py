@@ -148,10 +148,14 @@ class Chart(Canvas):
         ends = sorted(end for end in self._ends if end[1])
         across, up = 72 * self.figure.get_size_inches()
         self._heading.set_position((2 / across, 1 - 13 / up))
-        self.axes.set(xlim=self._limits[0] or self.axes.get_xlim(), ylim=self._limits[1] or self.axes.get_ylim())
+        self.axes.set(
+            xlim=self._limits[0] or self.axes.get_xlim(), ylim=self._limits[1] or self.axes.get_ylim()
+        )
         left = max(LEFT, _widest(_tick_labels(self.axes.yaxis)) + 7)
         last_tick = _widest(_tick_labels(self.axes.xaxis)[-1:]) / 2
-        room = self._room or min(max(_widest(label for _, label, _ in ends) + 9, last_tick, 15), style.WIDTH / 2)
+        room = self._room or min(
+            max(_widest(label for _, label, _ in ends) + 9, last_tick, 15), style.WIDTH / 2
+        )
         tall = up - BOTTOM - TOP
         self.axes.set_position(self._box(left, BOTTOM, across - left - room, tall))
         if isinstance(locator := self.axes.xaxis.get_major_locator(), MaxNLocator):
@@ -172,7 +176,9 @@ class Chart(Canvas):
 
 def _tick_labels(axis: Any) -> list[str]:
     low, high = sorted(axis.get_view_interval())
-    return axis.get_major_formatter().format_ticks([at for at in axis.get_majorticklocs() if low <= at <= high])
+    return axis.get_major_formatter().format_ticks(
+        [at for at in axis.get_majorticklocs() if low <= at <= high]
+    )
 
 
 def _widest(labels: Iterable[str]) -> float:

@@ -47,7 +47,9 @@ class Plot:
         svg = self._svg(**options)
         paper = "auto" if self.figure.get_facecolor()[3] else "white"  # type: ignore[index]
         image = self._save("png", facecolor=paper, **options) if png else b""
-        axes = [[*map(float, (*a.get_position().bounds, *a.get_xlim(), *a.get_ylim()))] for a in self.figure.axes]
+        axes = [
+            [*map(float, (*a.get_position().bounds, *a.get_xlim(), *a.get_ylim()))] for a in self.figure.axes
+        ]
         width, height = svg_size(svg)
         return Picture(svg, base64.b64encode(image).decode(), width, height, axes, reading.words(self.figure))
 
@@ -71,7 +73,9 @@ def as_drawing(drawing: Any) -> Plot:
     if isinstance(drawing, Plot):
         return drawing
     if not isinstance(figure := getattr(drawing, "figure", drawing), Figure):
-        raise Mistake(f"a figure must be a matplotlib Figure, a Chart or a Canvas, not a {type(drawing).__name__}")
+        raise Mistake(
+            f"a figure must be a matplotlib Figure, a Chart or a Canvas, not a {type(drawing).__name__}"
+        )
     return Plot(figure)
 
 

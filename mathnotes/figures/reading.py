@@ -41,14 +41,18 @@ def data(figure: Figure) -> Table | None:
                 return None
             names = [_title(axes) or str(number), label if label and label[0] != "_" else str(count)]
             finite = points[np.isfinite(points).all(axis=1)].tolist()
-            xs, ys = (_as_labelled(axis, [p[i] for p in finite]) for i, axis in enumerate([axes.xaxis, axes.yaxis]))
+            xs, ys = (
+                _as_labelled(axis, [p[i] for p in finite]) for i, axis in enumerate([axes.xaxis, axes.yaxis])
+            )
             rows += [[*names, x, y, *(point[2:] or [""])] for x, y, point in zip(xs, ys, finite, strict=True)]
     return Table(dict.fromkeys(("그래프", "계열", "x", "y", "값"), ""), rows) if rows else None
 
 
 def _as_labelled(axis: Any, places: list[float]) -> list[Any]:
     """Dates and categories are drawn at numbers that mean nothing to a reader."""
-    return list(places if axis.get_converter() is None else map(axis.get_major_formatter().format_data_short, places))
+    return list(
+        places if axis.get_converter() is None else map(axis.get_major_formatter().format_data_short, places)
+    )
 
 
 def _plots(figure: Figure) -> list[Axes]:
@@ -78,5 +82,8 @@ def _series(axes: Any) -> Iterator[tuple[str, Any]]:
         if (values := image.get_array()).ndim == 2:
             (left, right, bottom, top), (rows, columns) = image.get_extent(), np.indices(values.shape) + 0.5
             first, last = (top, bottom) if image.origin == "upper" else (bottom, top)
-            x, y = left + columns * (right - left) / values.shape[1], first + rows * (last - first) / len(values)
+            x, y = (
+                left + columns * (right - left) / values.shape[1],
+                first + rows * (last - first) / len(values),
+            )
             yield image.get_label(), np.column_stack([x.ravel(), y.ravel(), floats(values).ravel()])

@@ -39,6 +39,8 @@ def _label(number: float, digits: int, powers: bool) -> str:
         return "0"
     if powers:
         mantissa, exponent = f"{number:.{digits - 1}e}".split("e")
-        return typeset(f"{mantissa.rstrip('0').rstrip('.')}e{exponent}").replace("\xa0", "").removeprefix("1×")
+        return (
+            typeset(f"{mantissa.rstrip('0').rstrip('.')}e{exponent}").replace("\xa0", "").removeprefix("1×")
+        )
     unit, size = next((pair for pair in UNITS if abs(number) >= pair[1]), UNITS[-1])
     return typeset(f"{number / size:,.{digits}g}") + unit

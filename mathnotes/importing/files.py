@@ -47,13 +47,19 @@ class Copier:
             if not (found := _find(name.replace("\\", "/"), origin)):
                 self.left.append(f"the image {name} was not found")
                 continue
-            stays = (origin / name).is_file() and ".." not in Path(name).parts and not Path(name).is_absolute()
+            stays = (
+                (origin / name).is_file() and ".." not in Path(name).parts and not Path(name).is_absolute()
+            )
             copied = self.copy(found, folder / name if stays else folder / "images" / _composed(found.name))
             path = copied.relative_to(folder).as_posix()
             if path != name and not (is_wiki and copied.name == name):
                 old = f"{re.escape(name)}|{re.escape(typed)}"
                 new = path if is_wiki else quote(path)
-                markdown = re.sub(rf"""(?:(?<=[(<["'])|(?<=\]: ))(?:{old})(?=[)>\]|"'\s]|$)""", lambda _, new=new: new, markdown)  # type: ignore[misc]
+                markdown = re.sub(
+                    rf"""(?:(?<=[(<["'])|(?<=\]: ))(?:{old})(?=[)>\]|"'\s]|$)""",
+                    lambda _, new=new: new,
+                    markdown,
+                )  # type: ignore[misc]
         return markdown
 
     def notebook(self, content: str, origin: Path, folder: Path) -> str:
@@ -74,13 +80,22 @@ class Copier:
         named = re.findall(r"""["']([^"'\n*?<>|]{1,200}\.\w{1,8})["']""", reading)
         paths = [origin / name for name in named] + [origin / f"{module}.py" for module in modules]
         paths += [path for name in named if "/" not in name for path in origin.glob(f"*/{glob.escape(name)}")]
-        paths += [path for module in modules if (origin / module / "__init__.py").exists() for path in (origin / module).rglob("*.py")]
+        paths += [
+            path
+            for module in modules
+            if (origin / module / "__init__.py").exists()
+            for path in (origin / module).rglob("*.py")
+        ]
         for path in dict.fromkeys(path for path in paths if path.is_file() and path not in seen):
             relative = os.path.relpath(path, origin)
             if relative.startswith(".") or not self.write(folder / relative, path.read_bytes()):
-                self.left.append(f"the code uses {relative}, which was not copied; put it where the code looks for it")
+                self.left.append(
+                    f"the code uses {relative}, which was not copied; put it where the code looks for it"
+                )
             elif path.suffix == ".py":
-                self.companions(path.read_text(encoding="utf-8", errors="replace"), origin, folder, seen | {*paths})
+                self.companions(
+                    path.read_text(encoding="utf-8", errors="replace"), origin, folder, seen | {*paths}
+                )
 
 
 def _image_paths(markdown: str) -> Iterator[tuple[str, bool]]:
@@ -88,7 +103,11 @@ def _image_paths(markdown: str) -> Iterator[tuple[str, bool]]:
         if token.type == "image":
             yield str(token.attrs["src"]), token.info == "wiki"
         elif token.type == "html_inline":
-            yield from ((given["src"], False) for tag, given, *_ in Tags(token.content).found if tag == "img" and "src" in given)
+            yield from (
+                (given["src"], False)
+                for tag, given, *_ in Tags(token.content).found
+                if tag == "img" and "src" in given
+            )
 
 
 def _find(name: str, origin: Path) -> Path | None:
@@ -97,7 +116,14 @@ def _find(name: str, origin: Path) -> Path | None:
         return origin / name
     vault = next((folder for folder in (origin, *origin.parents) if (folder / ".obsidian").is_dir()), origin)
     wanted = _composed(Path(name).name)
-    return next((path for path in sorted(vault.rglob(f"*{glob.escape(Path(name).suffix)}")) if _composed(path.name) == wanted), None)
+    return next(
+        (
+            path
+            for path in sorted(vault.rglob(f"*{glob.escape(Path(name).suffix)}"))
+            if _composed(path.name) == wanted
+        ),
+        None,
+    )
 
 
 def _composed(name: str) -> str:

@@ -34,7 +34,10 @@ class Swaps:
                 gaps += [(token, found[1])] if (found := IS_GAP.fullmatch(token.content)) else []
         self._fill(gaps)
         self._append(tokens, text)
-        self.left += [f"the script's table {name} is not in the note; add {{{{ table {name} }}}} to show it" for name in self.tables]
+        self.left += [
+            f"the script's table {name} is not in the note; add {{{{ table {name} }}}} to show it"
+            for name in self.tables
+        ]
         self.text = "\n".join(self.lines).replace("\n\0", "")
 
     def _put(self, token: Token, text: str) -> None:
@@ -42,7 +45,9 @@ class Swaps:
         self.lines[first:end] = [text, *"\0" * (end - first - 1)]
 
     def _table(self, token: Token, typed: Rows) -> None:
-        scores = {name: _likeness(typed, [list(table.columns), *table.rows]) for name, table in self.tables.items()}
+        scores = {
+            name: _likeness(typed, [list(table.columns), *table.rows]) for name, table in self.tables.items()
+        }
         if not scores or max(scores.values()) < 1:
             return
         self.shown.append(table := self.tables.pop(name := max(scores, key=lambda name: scores[name])))
@@ -51,13 +56,30 @@ class Swaps:
         pairs = zip(sum(typed[1:], []), sum(table.rows, []), strict=False)  # noqa: RUF017
         if changed := [f"{old} → {new}" for old, new in pairs if not _same(old, new)]:
             listed = ", ".join(changed[:4]) + ", …" * (len(changed) > 4)
-            self.left.append(f"{len(changed)} cell(s) of table {name} now read otherwise ({listed}); see to the sentences on them")
+            self.left.append(
+                f"{len(changed)} cell(s) of table {name} now read otherwise ({listed}); see to the sentences on them"
+            )
 
     def _images(self, token: Token) -> None:
-        children = [child for child in token.children or () if child.type not in ("softbreak", "attributes") and (child.content.strip() or child.type == "image")]
-        names = [re.sub(r"[^\w-]+", "_", posixpath.basename(posixpath.splitext(unquote(str(c.attrs.get("src", ""))))[0])) for c in children]
+        children = [
+            child
+            for child in token.children or ()
+            if child.type not in ("softbreak", "attributes")
+            and (child.content.strip() or child.type == "image")
+        ]
+        names = [
+            re.sub(
+                r"[^\w-]+",
+                "_",
+                posixpath.basename(posixpath.splitext(unquote(str(c.attrs.get("src", ""))))[0]),
+            )
+            for c in children
+        ]
         if children and all(name in self.figures for name in names) and len({*names}) == len(names):
-            captions = (re.sub(r"\|?\s*\d+(x\d+)?$", "", child.content) if "|" in child.content else child.content for child in children)
+            captions = (
+                re.sub(r"\|?\s*\d+(x\d+)?$", "", child.content) if "|" in child.content else child.content
+                for child in children
+            )
             self._put(token, "\n\n".join(map(self._figure, names, captions)))
 
     def _fill(self, gaps: list[tuple[Token, str]]) -> None:
@@ -68,7 +90,10 @@ class Swaps:
             found = difflib.SequenceMatcher(None, words.lower(), said, autojunk=False).get_matching_blocks()
             return sum(block.size for block in found if block.size > 1) / len(words)
 
-        ranked = sorted(((-likeness(words, name), i, name) for i, (_, words) in enumerate(gaps) for name in self.figures), key=lambda each: each[:2])
+        ranked = sorted(
+            ((-likeness(words, name), i, name) for i, (_, words) in enumerate(gaps) for name in self.figures),
+            key=lambda each: each[:2],
+        )
         chosen: dict[int, str] = {}
         for score, i, name in ranked:
             if score <= -0.6 and i not in chosen and name not in chosen.values():
@@ -80,10 +105,18 @@ class Swaps:
 
     def _append(self, tokens: list[Token], text: str) -> None:
         """A figure that has no place goes before the closing sections."""
-        extra = "".join(self._figure(name, "") + "\n\n" for name in list(self.figures) if f"figure {name} " not in text)
-        closing = (t.map[0] for before, t in zip(tokens, tokens[1:], strict=False) if before.tag == "h2" and t.map and CLOSING.search(t.content))
+        extra = "".join(
+            self._figure(name, "") + "\n\n" for name in list(self.figures) if f"figure {name} " not in text
+        )
+        closing = (
+            t.map[0]
+            for before, t in zip(tokens, tokens[1:], strict=False)
+            if before.tag == "h2" and t.map and CLOSING.search(t.content)
+        )
         if extra:
-            self.left.append("a figure had no place in the text and stands near the end; move its {{ figure }} line")
+            self.left.append(
+                "a figure had no place in the text and stands near the end; move its {{ figure }} line"
+            )
             at = next(closing, len(self.lines))
             self.lines[at:at] = [("\n" * (at == len(self.lines)) + extra)[:-1]]
 
@@ -112,7 +145,9 @@ def _likeness(typed: Rows, printed: Rows) -> float:
         return 0
     headings = all(_same(a, b) or not a or not b.strip() for a, b in zip(typed[0], printed[0], strict=True))
     labels = sum(_same(a[0], b[0]) for a, b in zip(typed[1:], printed[1:], strict=True)) / (len(typed) - 1)
-    return (labels > 0.5) * headings + sum(_same(*pair) for pair in pairs) / len(pairs) * (0.99 if not headings else 1)
+    return (labels > 0.5) * headings + sum(_same(*pair) for pair in pairs) / len(pairs) * (
+        0.99 if not headings else 1
+    )
 
 
 def _bare(text: str) -> str:

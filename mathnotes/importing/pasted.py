@@ -40,9 +40,16 @@ def to_markdown(text: str, notes: Mapping[str, str]) -> tuple[str, list[str]]:
         elif len(lines) == 1 and (level := _level(lines[0])) and heading != LINKS:
             parts.append(f"{'#' * level} {_prose(heading := lines[0], {})}")
         elif heading == LINKS:
-            names = [name.strip() for line in lines for name in re.split("[·•]", BULLET.sub("", line)) if name.strip()]
+            names = [
+                name.strip()
+                for line in lines
+                for name in re.split("[·•]", BULLET.sub("", line))
+                if name.strip()
+            ]
             missing += [name for name in names if name not in notes]
-            parts.append(" · ".join(f"[{_prose(n, {})}](<{notes[n]}>)" if n in notes else _prose(n, {}) for n in names))
+            parts.append(
+                " · ".join(f"[{_prose(n, {})}](<{notes[n]}>)" if n in notes else _prose(n, {}) for n in names)
+            )
             heading = ""
         else:
             parts += _paragraphs(lines, notes)
@@ -50,7 +57,9 @@ def to_markdown(text: str, notes: Mapping[str, str]) -> tuple[str, list[str]]:
 
 
 def _blocks(text: str) -> Iterator[tuple[str, list[str]]]:
-    for i, part in enumerate(re.split(r"^(```.*?^```|\$\$$.*?^\$\$)[ \t]*$", text, flags=re.DOTALL | re.MULTILINE)):
+    for i, part in enumerate(
+        re.split(r"^(```.*?^```|\$\$$.*?^\$\$)[ \t]*$", text, flags=re.DOTALL | re.MULTILINE)
+    ):
         if i % 2:
             yield "code", part.split("\n")
         for block in () if i % 2 else re.split(r"\n[ \t\xa0]*\n", part):
@@ -69,7 +78,13 @@ def _blocks(text: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def _kind(line: str) -> str:
-    return "table" if re.search(r"\S *\t", line) and not re.match(r"\s*(\d+[.)]|[•·-])\t[^\t]*$", line) else "formula" if _is_formula(line) else "text"
+    return (
+        "table"
+        if re.search(r"\S *\t", line) and not re.match(r"\s*(\d+[.)]|[•·-])\t[^\t]*$", line)
+        else "formula"
+        if _is_formula(line)
+        else "text"
+    )
 
 
 def _is_formula(line: str) -> bool:
@@ -98,9 +113,16 @@ def _paragraphs(lines: list[str], notes: Mapping[str, str]) -> Iterator[str]:
         yield from _paragraphs(found[4].split("\n"), notes) if found[4] else ()
     elif any(map(PLACEHOLDER.fullmatch, lines)):
         for line in lines:
-            yield GAP.format(_prose(gap[1].strip(), {})) if (gap := PLACEHOLDER.fullmatch(line)) else _prose(line, notes)
+            yield (
+                GAP.format(_prose(gap[1].strip(), {}))
+                if (gap := PLACEHOLDER.fullmatch(line))
+                else _prose(line, notes)
+            )
     elif any(map(BULLET.match, lines)) and len(lines) > 1:
-        yield "\n".join("- " * bool((m := BULLET.match(line)) and m[0]) + _prose(line[m.end() if m else 0 :], notes) for line in lines)
+        yield "\n".join(
+            "- " * bool((m := BULLET.match(line)) and m[0]) + _prose(line[m.end() if m else 0 :], notes)
+            for line in lines
+        )
     else:
         # A list loses its bullets in copying, and keeps a whole sentence or more on each line.
         is_list = len(lines) > 1 and all(re.search(r"[.?!)”]$", line) for line in lines)
@@ -118,7 +140,10 @@ def _table(lines: list[str]) -> str:
 def _cell(text: str) -> str:
     """In a table a lone \\| would be ambiguous, and a bar outside a formula would end the cell."""
     parts = KEPT.split(_prose(text, {}))
-    return "".join(p.replace("|", "\\|") if i % 2 == 0 else p.replace("\\|", "\\Vert ") if p.count("\\|") == 1 else p for i, p in enumerate(parts))
+    return "".join(
+        p.replace("|", "\\|") if i % 2 == 0 else p.replace("\\|", "\\Vert ") if p.count("\\|") == 1 else p
+        for i, p in enumerate(parts)
+    )
 
 
 def _prose(line: str, notes: Mapping[str, str]) -> str:
@@ -129,10 +154,18 @@ def _prose(line: str, notes: Mapping[str, str]) -> str:
         tex = tex[:-1] if tex.count(")") > tex.count("(") and tex.endswith(")") else tex
         return found[0].replace(tex, f"${tex}$", 1) if _has_command(tex) else found[0]
 
-    marked = "".join(part if i % 2 else BARE_TEX.sub(dollars, part) for i, part in enumerate(KEPT.split(line)))
+    marked = "".join(
+        part if i % 2 else BARE_TEX.sub(dollars, part) for i, part in enumerate(KEPT.split(line))
+    )
     named = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, sorted(notes, key=len, reverse=True)))})(?= 편)")
     parts = KEPT.split(marked)
     for i in range(0, len(parts), 2):
-        parts[i] = re.sub(r"[\\*_`$[]|<(?=[A-Za-z/!])|&(?=#?\w+;)|\{(?=[{%#.:])|([=%~])(?=\1)|^[#>](?<=^.)", r"\\\g<0>", parts[i])
-        parts[i] = named.sub(lambda found: f"[{found[0]}](<{notes[found[0]]}>)", parts[i]) if notes else parts[i]
+        parts[i] = re.sub(
+            r"[\\*_`$[]|<(?=[A-Za-z/!])|&(?=#?\w+;)|\{(?=[{%#.:])|([=%~])(?=\1)|^[#>](?<=^.)",
+            r"\\\g<0>",
+            parts[i],
+        )
+        parts[i] = (
+            named.sub(lambda found: f"[{found[0]}](<{notes[found[0]]}>)", parts[i]) if notes else parts[i]
+        )
     return "".join(parts)

@@ -17,7 +17,12 @@ KNOWN = {
 }
 """Libraries whose compiled code opens files only through Python, and whose start-up reads nothing of the author's."""
 
-BROWSERS = ("importlib.metadata", "importlib", "linecache", "inspect")  # they look through folders on their own behalf
+BROWSERS = (
+    "importlib.metadata",
+    "importlib",
+    "linecache",
+    "inspect",
+)  # they look through folders on their own behalf
 STANDARD = {sysconfig.get_path("stdlib"), os.path.join(sys.base_prefix, "DLLs")}
 STANDARD |= {path for path in sys.path if path.startswith(sys.base_prefix) and path.endswith(".zip")}
 PACKAGE = str(cache.ROOT / "mathnotes")

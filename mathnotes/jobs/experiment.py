@@ -7,7 +7,11 @@ from mathnotes.report.problem import Mistake
 
 
 def run(module: str, seed: int) -> Report:
-    report = getattr(importlib.import_module(f"mathnotes.experiments.{module}"), "run", lambda seed: None)(seed)
+    report = getattr(importlib.import_module(f"mathnotes.experiments.{module}"), "run", lambda seed: None)(
+        seed
+    )
     if not isinstance(report, Report):
-        raise Mistake("an experiment needs a function run(seed) that returns a Report; or name it as `script:`")
+        raise Mistake(
+            "an experiment needs a function run(seed) that returns a Report; or name it as `script:`"
+        )
     return report

@@ -26,7 +26,10 @@ def cut(name: str) -> dict[str, str]:
     cutter = subset.Subsetter(subset.Options(layout_features=features, hinting=False, desubroutinize=True))
     cutter.populate(unicodes=characters)
     cutter.subset(font)
-    font.flavor, content = "woff" if name == "math-whole" else "woff2", io.BytesIO()  # Brotli would take seconds
+    font.flavor, content = (
+        "woff" if name == "math-whole" else "woff2",
+        io.BytesIO(),
+    )  # Brotli would take seconds
     font.save(content)
     made = {f"{name}.{font.flavor}": content.getvalue(), f"{name}.LICENSE.txt": notice.encode()}
     return {file: base64.b64encode(content).decode() for file, content in made.items()}

@@ -60,4 +60,6 @@ def font(name: str) -> Job:
 
 
 def out_of_time(limit: float) -> str:
-    return f"stopped at the time limit of {limit:g} s; make it quicker, or raise time_limit in the front matter"
+    return (
+        f"stopped at the time limit of {limit:g} s; make it quicker, or raise time_limit in the front matter"
+    )

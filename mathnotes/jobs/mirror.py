@@ -24,7 +24,11 @@ class Mirror:
     def original(self, path: str) -> str:
         """The path that `path` stands for."""
         inside = within(path, self.scratch)
-        return os.path.normpath(os.path.join(self.drive, os.path.relpath(path, self.scratch))) if inside else path
+        return (
+            os.path.normpath(os.path.join(self.drive, os.path.relpath(path, self.scratch)))
+            if inside
+            else path
+        )
 
     def fetch(self, path: str, listed: bool = False) -> None:
         """Copy a file, or make a folder; with what lies directly in it, if it is being `listed`."""
@@ -47,10 +51,19 @@ class Mirror:
         """For code that opens files unseen: the script's folder and all below it, apart from hidden ones."""
         for folder, inner, _ in os.walk(self.original_home):
             inner[:] = [name for name in inner if not name.startswith(".")]
-            self.fetch(os.path.normpath(os.path.join(self.home, os.path.relpath(folder, self.original_home))), True)
+            self.fetch(
+                os.path.normpath(os.path.join(self.home, os.path.relpath(folder, self.original_home))), True
+            )
 
     def write(self, path: str) -> None:
         """Called before `path` is changed."""
         self.fetch(path)
-        if within(os.path.realpath(path), self.checkout) and not within(path, self.scratch) and "__pycache__" not in path and not is_installed(path):
-            raise Mistake(f"a script may not change {path} in the checkout; write to a path from the script's folder")
+        if (
+            within(os.path.realpath(path), self.checkout)
+            and not within(path, self.scratch)
+            and "__pycache__" not in path
+            and not is_installed(path)
+        ):
+            raise Mistake(
+                f"a script may not change {path} in the checkout; write to a path from the script's folder"
+            )

@@ -76,12 +76,16 @@ def configure(config: Any) -> None:
 
 
 def _convert(cells: list[tuple[str, list[str]]]) -> None:
-    os.environ.update(dict.fromkeys(("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), current.scratch))
+    os.environ.update(
+        dict.fromkeys(("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), current.scratch)
+    )
     os.environ.pop("MPLBACKEND", None)
     import nbformat
     from mkdocs_jupyter.convert import nb2md
 
-    Path(current.scratch, "jupyter_nbconvert_config.py").write_text(f"import {__name__}\n{__name__}.configure(c)\n")
+    Path(current.scratch, "jupyter_nbconvert_config.py").write_text(
+        f"import {__name__}\n{__name__}.configure(c)\n"
+    )
     made = [nbformat.v4.new_code_cell(code, metadata={"tags": tags}) for code, tags in cells]
     nbformat.write(nbformat.v4.new_notebook(cells=made), path := os.path.join(current.scratch, "lab.ipynb"))
     nb2md(path, execute=True, kernel_name="python3")

@@ -13,7 +13,13 @@ from mathnotes.jobs.terminal import as_displayed
 from mathnotes.report.model import Picture
 
 PICTURE = "application/vnd.mathnotes.picture+json"
-IMAGES = {"image/gif": "gif", "image/svg+xml": "svg", "image/png": "png", "image/jpeg": "jpg", "image/webp": "webp"}
+IMAGES = {
+    "image/gif": "gif",
+    "image/svg+xml": "svg",
+    "image/png": "png",
+    "image/jpeg": "jpg",
+    "image/webp": "webp",
+}
 PLACEHOLDER = re.compile(r"<[^<>]*\bobject\b[^<>]*>|<[\w.]+>")
 HANDLE = re.compile(r"[\[(\s]*(?:<(?:matplotlib|mpl_toolkits|Axes|BarContainer|Figure)|Text\()")
 
@@ -45,7 +51,9 @@ def _by_type(data: dict[str, Any], metadata: dict[str, Any]) -> dict[str, Any]:
         return {"markdown": data["text/markdown"]}
     if kind := next((kind for kind in IMAGES if kind in data), None):
         return _image(kind, data[kind], metadata.get(kind, {}))
-    if (rows := _Table(data.get("text/html", "")).rows) and not re.search("<(script|input)", data["text/html"]):
+    if (rows := _Table(data.get("text/html", "")).rows) and not re.search(
+        "<(script|input)", data["text/html"]
+    ):
         return {"rows": rows}
     text, others = as_displayed(data.get("text/plain", "")), sorted(data.keys() - {"text/plain"})
     if others and (not text or PLACEHOLDER.fullmatch(text) or others != ["text/html"]):
@@ -60,7 +68,11 @@ def _image(kind: str, content: str, asked: dict[str, Any]) -> dict[str, Any]:
         return {"image": base64.b64encode(content.encode()).decode(), "suffix": "svg", "size": None}
     image = Image.open(io.BytesIO(base64.b64decode(content)))
     width = asked["width"] if isinstance(asked.get("width"), int) else image.width
-    return {"image": content, "suffix": IMAGES[kind], "size": [width, round(image.height * width / image.width)]}
+    return {
+        "image": content,
+        "suffix": IMAGES[kind],
+        "size": [width, round(image.height * width / image.width)],
+    }
 
 
 class _Table(HTMLParser):

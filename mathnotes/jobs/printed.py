@@ -9,7 +9,9 @@ from mathnotes.report.table import NUMBER, Table
 Row = list[str]
 
 RULE = re.compile(r"[\s|+:]*[-=─━_]{3,}[-=─━_\s|+:┼]*")
-MEASURE = re.compile(rf"(?:{NUMBER.pattern}|[-+]?(?:nan|inf))(?: ?(?:±|\+/?-) ?{NUMBER.pattern})?[^\W\d]{{0,2}}", re.I)
+MEASURE = re.compile(
+    rf"(?:{NUMBER.pattern}|[-+]?(?:nan|inf))(?: ?(?:±|\+/?-) ?{NUMBER.pattern})?[^\W\d]{{0,2}}", re.I
+)
 SPLITTERS: list[Callable[[str], Row]] = [
     lambda line: [cell.strip() for cell in line.rstrip().split("\t")],
     lambda line: [cell.strip() for cell in re.split("[|│]", line.strip().strip("|│"))],
@@ -43,7 +45,11 @@ def as_table(rows: list[Row]) -> Table:
 def numbers(table: Table) -> dict[str, dict[str, float]]:
     """The cells that are numbers, by the first cell of their row and their heading."""
     return {
-        row[0]: {heading: value for heading, cell in zip(table.columns, row, strict=True) if (value := number(cell)) is not None}
+        row[0]: {
+            heading: value
+            for heading, cell in zip(table.columns, row, strict=True)
+            if (value := number(cell)) is not None
+        }
         for row in table.rows
     }
 
@@ -52,7 +58,13 @@ def number(text: str) -> float | None:
     if not NUMBER.fullmatch(text):
         return None
     digits = text.replace(",", "").replace("−", "-")
-    return float(digits[:-1]) / 100 if digits.endswith("%") else int(digits) if digits.lstrip("+-").isdecimal() else float(digits)
+    return (
+        float(digits[:-1]) / 100
+        if digits.endswith("%")
+        else int(digits)
+        if digits.lstrip("+-").isdecimal()
+        else float(digits)
+    )
 
 
 def _rows(lines: list[str], start: int, split: Callable[[str], Row]) -> list[Row]:
@@ -68,7 +80,10 @@ def _rows(lines: list[str], start: int, split: Callable[[str], Row]) -> list[Row
     body = list(itertools.takewhile(lambda row: len(row) == width, following))
     numeric = [i for i, cell in enumerate(body[0]) if MEASURE.fullmatch(cell)]
     # A row with words where the numbers were begins the next table.
-    end = next((n for n, row in enumerate(body) if numeric and not any(_is_measured(row[i]) for i in numeric)), len(body))
+    end = next(
+        (n for n, row in enumerate(body) if numeric and not any(_is_measured(row[i]) for i in numeric)),
+        len(body),
+    )
     body = body[:end]
     if not marked:  # spaces also stand between the words of sentences, so more is asked
         titled = any(not MEASURE.fullmatch(head[i]) for i in numeric) or not head[0] or len(numeric) > 1

@@ -42,7 +42,10 @@ class Run:
         self.inputs: dict[Input, str] = {}
         self.wrote: set[str] = set()
         self.unseen = self.progress = ""
-        self._scratch, self._read = tempfile.TemporaryDirectory(prefix="mathnotes-", ignore_cleanup_errors=True), 0
+        self._scratch, self._read = (
+            tempfile.TemporaryDirectory(prefix="mathnotes-", ignore_cleanup_errors=True),
+            0,
+        )
         self.folder = Path(self._scratch.name).resolve()
         (self.folder / "order").write_text(json.dumps(vars(job)))
         variables = {**os.environ, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg"}
@@ -67,7 +70,9 @@ class Run:
                 elif kind in ("unseen", "progress"):
                     setattr(self, kind, name)
                 elif (kind, name) not in self.inputs:
-                    self.inputs[kind, name] = inputs.state(self.root, kind, name) if kind == inputs.VARIABLE else state[0]
+                    self.inputs[kind, name] = (
+                        inputs.state(self.root, kind, name) if kind == inputs.VARIABLE else state[0]
+                    )
 
     def is_outdated(self, has_changed: Callable[[Input, str], bool]) -> bool:
         self.follow()
@@ -86,7 +91,9 @@ class Run:
             self.kill()
             return Problem(self.job.file, 1, out_of_time(self.job.time_limit))
         except (OSError, ValueError):
-            return Problem(self.job.file, 1, f"its process ended with status {self.child.returncode} and no result")
+            return Problem(
+                self.job.file, 1, f"its process ended with status {self.child.returncode} and no result"
+            )
         return Problem(*answer["problem"]) if "problem" in answer else answer["result"]
 
     def close(self, outcome: Any, key: str) -> Entry:

@@ -8,7 +8,17 @@ import random
 from numbers import Integral
 from typing import Any
 
-SEEDING = {"seed", "manual_seed", "set_seed", "default_rng", "RandomState", "Random", "SeedSequence", "PRNGKey", "PCG64"}
+SEEDING = {
+    "seed",
+    "manual_seed",
+    "set_seed",
+    "default_rng",
+    "RandomState",
+    "Random",
+    "SeedSequence",
+    "PRNGKey",
+    "PCG64",
+}
 NAME = "__reseed__"
 
 

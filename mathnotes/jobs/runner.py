@@ -84,7 +84,9 @@ class Runner:
             for name, run in self._running.items():
                 run.follow()
                 usual = f" of about {self._last_took[name]:.0f} s" if name in self._last_took else ""
-                told[name] = f"{run.progress and run.progress + ', '}{time.monotonic() - run.started:.0f} s{usual}"
+                told[name] = (
+                    f"{run.progress and run.progress + ', '}{time.monotonic() - run.started:.0f} s{usual}"
+                )
             return told
 
     def stop(self) -> None:
@@ -94,7 +96,10 @@ class Runner:
                 self._running.popitem()[1].kill()
 
     def _outcomes(self) -> dict[str, Outcome]:
-        return {name: self._entries[name].outcome if name in self._entries else Pending(name) for name in self._wanted}
+        return {
+            name: self._entries[name].outcome if name in self._entries else Pending(name)
+            for name in self._wanted
+        }
 
     def _comparer(self, libraries: bool) -> Callable[[Input, str], bool]:
         now = functools.cache(functools.partial(inputs.state, self.root))

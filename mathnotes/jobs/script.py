@@ -53,7 +53,9 @@ def run(file: str) -> Report:
         except SystemExit as stop:
             if stop.code:
                 raise
-    report.output = as_displayed(output.read_text(encoding="utf-8", errors="replace")).replace(mirror.scratch, "")
+    report.output = as_displayed(output.read_text(encoding="utf-8", errors="replace")).replace(
+        mirror.scratch, ""
+    )
     for number, table in enumerate(printed.tables(report.output, frames), 1):
         report.table(str(number), table)
     report.values["printed"] = {name: printed.numbers(table) for name, table in report.tables.items()}
@@ -92,7 +94,9 @@ def _simple(value: Any, room: list[int]) -> Any:
     shape = getattr(value, "shape", ())
     room[0] -= max(math.prod(shape) if isinstance(shape, tuple) else 1, 1)
     if room[0] < 0:
-        raise Mistake(f"it holds over {MAX_ITEMS:,} numbers; put the one that you need into a variable of its own")
+        raise Mistake(
+            f"it holds over {MAX_ITEMS:,} numbers; put the one that you need into a variable of its own"
+        )
     if type(value).__module__.startswith("pandas") and hasattr(value, "to_dict"):
         return value.to_dict()
     if isinstance(value, dict):
@@ -118,7 +122,9 @@ class _Figures:
             if not isinstance(file := options.pop("fname", file), str | os.PathLike):
                 return save(figure, file, **options)
             stem = Path(str(file).replace("\\", "/")).stem
-            name = self._take(figure, "_".join(re.findall(r"\w+(?:-\w+)*", unicodedata.normalize("NFC", stem))))
+            name = self._take(
+                figure, "_".join(re.findall(r"\w+(?:-\w+)*", unicodedata.normalize("NFC", stem)))
+            )
             if within(path := os.path.abspath(file), self.mirror.scratch):  # the script may read it back
                 os.makedirs(os.path.dirname(path), exist_ok=True)
                 if not path.endswith(".png"):
@@ -156,11 +162,16 @@ def _listen_to_pandas(frames: dict[str, Table], pandas: Any) -> None:
 
     def remembered(frame: Any, *arguments: Any, **options: Any) -> Any:
         text = to_string(frame, *arguments, **options)
-        if text and 0 < frame.size <= MAX_ITEMS and not sys._getframe(1).f_code.co_name.startswith("_repr_fits"):
+        if (
+            text
+            and 0 < frame.size <= MAX_ITEMS
+            and not sys._getframe(1).f_code.co_name.startswith("_repr_fits")
+        ):
             formats = {key: options[key] for key in ("float_format", "na_rep") if key in options}
             columns = [frame.iloc[:, [i]] for i in range(frame.shape[1])]
             shown = (
-                to_string(c, index=False, header=False, formatters=_own(c, options), **formats) for c in columns
+                to_string(c, index=False, header=False, formatters=_own(c, options), **formats)
+                for c in columns
             )
             cells = [[line.strip() for line in column.split("\n")] for column in shown]
             rows = [[*map(_label, frame.columns)], *map(list, zip(*cells, strict=False))]

@@ -19,7 +19,15 @@ from mathnotes import cache
 from mathnotes.jobs import inputs
 from mathnotes.jobs.callers import KNOWN, Caller, caller, is_authors, is_installed, is_standard, within
 
-OTHER_PROCESS = ("subprocess.Popen", "os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.system")
+OTHER_PROCESS = (
+    "subprocess.Popen",
+    "os.exec",
+    "os.fork",
+    "os.forkpty",
+    "os.posix_spawn",
+    "os.spawn",
+    "os.system",
+)
 UNSEEN = {
     **dict.fromkeys((*OTHER_PROCESS, "os.startfile", "_winapi.CreateProcess"), "another process"),
     **dict.fromkeys(("socket.connect", "socket.getaddrinfo", "socket.sendto"), "the network"),
@@ -35,7 +43,11 @@ class Tracker:
 
     def __init__(self, journal: str, root: str) -> None:
         self.journal = os.open(journal, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-        self.root, self.cache, self.scratch = Path(root), str(cache.folder(Path(root))), os.path.dirname(journal)
+        self.root, self.cache, self.scratch = (
+            Path(root),
+            str(cache.folder(Path(root))),
+            os.path.dirname(journal),
+        )
         self.seen: set[tuple[str, str]] = set()
         self.made: set[str] = set()  # paths that the job itself has filled
         self.mirror: Any = None
@@ -66,7 +78,9 @@ class Tracker:
         """Record the file of every module so far. A library's bytecode is opened in its place."""
         self.busy.on = True
         for module in list(sys.modules.values()):
-            file = isinstance(module, type(sys)) and object.__getattribute__(module, "__dict__").get("__file__")
+            file = isinstance(module, type(sys)) and object.__getattribute__(module, "__dict__").get(
+                "__file__"
+            )
             if isinstance(file, str) and not is_standard(file) and os.path.isabs(file):
                 self._note(inputs.CONTENT, file)
         self.busy.on = False
@@ -119,7 +133,11 @@ class Tracker:
             if event == "os.scandir" and (found := caller()).direct and os.path.isdir(arguments[0] or "."):
                 for entry in os.scandir(arguments[0] or "."):  # each has a stat() of its own, in C
                     self._use(inputs.ENTRY, entry.path, found)
-        elif event in CHANGES and arguments[-1] in (-1, None, *arguments[1:2]):  # not by a folder's descriptor
+        elif event in CHANGES and arguments[-1] in (
+            -1,
+            None,
+            *arguments[1:2],
+        ):  # not by a folder's descriptor
             for path in arguments[: CHANGES[event]]:
                 self._change(path, fills=event == "os.mkdir" and not os.path.exists(path))
         elif event == "sqlite3.connect" and arguments[0] != ":memory:":
@@ -156,7 +174,9 @@ class Tracker:
         found = found or caller()
         if found.browser and (kind == inputs.ENTRY or path.endswith(".pyc") or os.path.isdir(path)):
             return
-        if (found.browser == "importlib.metadata" and not found.author) or (found.setup and not within(path, str(self.root))):
+        if (found.browser == "importlib.metadata" and not found.author) or (
+            found.setup and not within(path, str(self.root))
+        ):
             return
         if any(within(path, device) for device in DEVICES):
             return self._unseen(path) if found.author and path != os.devnull else None

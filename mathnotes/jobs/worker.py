@@ -76,7 +76,9 @@ def _locate(error: BaseException, file: str) -> Problem:
     else:
         text = error.msg if isinstance(error, SyntaxError) else str(error)
         hint = "; to install a library, add it to requirements.txt" * isinstance(error, ModuleNotFoundError)
-        message = f"{type(error).__name__}: {text[:1000]}{hint}\n{''.join(traceback.format_list(frames[-4:]))}"
+        message = (
+            f"{type(error).__name__}: {text[:1000]}{hint}\n{''.join(traceback.format_list(frames[-4:]))}"
+        )
     if mirror := current.tracker.mirror:
         path, message = mirror.original(path), message.replace(mirror.scratch, "")
     message = message.replace(current.root + os.sep, "").rstrip()

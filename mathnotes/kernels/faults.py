@@ -41,7 +41,9 @@ def replay(function: Callable[..., Any], *arguments: Any) -> Any:
             return function(*arguments)
     except Exception as error:
         own = {each.__code__: each for each in called(function)}
-        places = [(own[f.f_code], line) for f, line in traceback.walk_tb(error.__traceback__) if f.f_code in own]
+        places = [
+            (own[f.f_code], line) for f, line in traceback.walk_tb(error.__traceback__) if f.f_code in own
+        ]
         culprit, line = places[-1] if places else (function, None)
         reason = f"{type(error).__name__}: {error}, when {function.__name__} was given {arguments}"
         raise fault(culprit, reason, line) from None

@@ -28,7 +28,11 @@ def resolve(typed: str, line: int, source: Source, world: Any, *, fetched: bool,
     """A path is taken from the source file, or if no file is there from the page's address; in `raw` HTML the reverse."""
     written = _decoded(typed)
     if "{{" in written or "{%" in written:
-        raise Mistake(TEMPLATE if "site." in written or "{%" in written else f"an address cannot hold a value: {written}")
+        raise Mistake(
+            TEMPLATE
+            if "site." in written or "{%" in written
+            else f"an address cannot hold a value: {written}"
+        )
     if not written.strip():
         raise Mistake("this link is empty; give it an address, or remove its brackets")
     try:
@@ -42,10 +46,14 @@ def resolve(typed: str, line: int, source: Source, world: Any, *, fetched: bool,
             raise Mistake(f"{written[:200]} is not in the site; put the file in docs/")
         return Target(typed)
     path, anchor = _decoded(parts.path), _decoded(parts.fragment)
-    uri, by_address = (posixpath.normpath(posixpath.join(posixpath.dirname(base), path)) for base in (source.uri, source.url))
+    uri, by_address = (
+        posixpath.normpath(posixpath.join(posixpath.dirname(base), path)) for base in (source.uri, source.url)
+    )
     if not path:
         return _inside(source.uri, anchor, Link(line, written, ""), source, world)
-    if (world.address(uri) is not None or world.is_draft(uri)) and not (raw and world.address(by_address) is not None):
+    if (world.address(uri) is not None or world.is_draft(uri)) and not (
+        raw and world.address(by_address) is not None
+    ):
         return _inside(uri, anchor, Link(line, written, ""), source, world)
     return Target(typed, "", Link(line, written, by_address, anchor))
 
@@ -53,11 +61,19 @@ def resolve(typed: str, line: int, source: Source, world: Any, *, fetched: bool,
 def wiki(typed: str, line: int, source: Source, world: Any) -> Target:
     name, _, heading = (part.strip() for part in typed.partition("#"))
     near = posixpath.normpath(posixpath.join(posixpath.dirname(source.uri), name))
-    found = [source.uri] if not name else world.named(near) if "/" in name and world.named(near) else world.named(name)
+    found = (
+        [source.uri]
+        if not name
+        else world.named(near)
+        if "/" in name and world.named(near)
+        else world.named(name)
+    )
     if not found:
         raise Mistake(f"dead link [[{typed}]]: no page or file in docs/ has that name or title")
     # The nearest one wins, and a note before its lab.
-    ranks = {uri: (-len(posixpath.commonpath([uri, source.uri])), not uri.startswith("notes/")) for uri in found}
+    ranks = {
+        uri: (-len(posixpath.commonpath([uri, source.uri])), not uri.startswith("notes/")) for uri in found
+    }
     best = [uri for uri in found if ranks[uri] == min(ranks.values())] if found != [source.uri] else found
     others = [uri for uri in found if uri != source.uri]
     best = others if best == [source.uri] and len(others) == 1 and not heading else best
@@ -72,7 +88,9 @@ def _inside(uri: str, anchor: str, link: Link, source: Source, world: Any) -> Ta
     if uri != source.uri and world.is_draft(uri) and not world.is_draft(source.uri):
         raise Mistake(f"{uri} is a draft, so this link would be dead; remove the link, or publish the draft")
     url = world.address(uri)
-    href = ("" if uri == source.uri and anchor else source.link(url)) + f"#{quote(anchor, safe=':')}" * bool(anchor)
+    href = ("" if uri == source.uri and anchor else source.link(url)) + f"#{quote(anchor, safe=':')}" * bool(
+        anchor
+    )
     return Target(href or "#", uri, link._replace(target=url, anchor=anchor))
 
 

@@ -30,7 +30,9 @@ class Origin(NamedTuple):
 
 
 def tag(name: str, attributes: Mapping[str, Any]) -> Markup:
-    return Markup("<{}{}>").format(name, join(Markup(' {}="{}"').format(*pair) for pair in attributes.items()))
+    return Markup("<{}{}>").format(
+        name, join(Markup(' {}="{}"').format(*pair) for pair in attributes.items())
+    )
 
 
 def claim(number: int, checks: Iterable[Check], rule: str) -> Markup:
@@ -53,19 +55,36 @@ def table(item: Table, text: Callable[[str], Markup]) -> Markup:
         spread = Markup(' <span class="se">± {}</span>').format(typeset(error)) if error else ""
         return text(given) if isinstance(given, str) else Markup("{}{}").format(typeset(value), spread)
 
-    head = join(Markup('<th scope="col">{}</th>' if name else "<td>{}</td>").format(text(name)) for name in item.columns)
+    head = join(
+        Markup('<th scope="col">{}</th>' if name else "<td>{}</td>").format(text(name))
+        for name in item.columns
+    )
     rows = []
     for row, shown in zip(item.rows, item.cells(), strict=True):
         first, *rest = [cell(given, *parts) for given, parts in zip(row, shown, strict=True)] or [""]
-        rows.append(Markup('<tr><th scope="row">{}</th>{}</tr>').format(first, join(map(Markup("<td>{}</td>").format, rest))))
-    whole = Markup('<div class="scroll"><table class="numbers"><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>')
+        rows.append(
+            Markup('<tr><th scope="row">{}</th>{}</tr>').format(
+                first, join(map(Markup("<td>{}</td>").format, rest))
+            )
+        )
+    whole = Markup(
+        '<div class="scroll"><table class="numbers"><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>'
+    )
     return whole.format(head, join(rows))
 
 
 def frame(rows: Sequence[Sequence[Mapping[str, Any]]]) -> Markup:
     """A table that a lab's cell displayed."""
-    cells = (join(tag(c["tag"], c["attributes"]) + typeset(c["text"].strip()) + Markup(f"</{c['tag']}>") for c in row) for row in rows)
-    return Markup('<div class="scroll"><table class="numbers frame">{}</table></div>').format(join(map(Markup("<tr>{}</tr>").format, cells)))
+    cells = (
+        join(
+            tag(c["tag"], c["attributes"]) + typeset(c["text"].strip()) + Markup(f"</{c['tag']}>")
+            for c in row
+        )
+        for row in rows
+    )
+    return Markup('<div class="scroll"><table class="numbers frame">{}</table></div>').format(
+        join(map(Markup("<tr>{}</tr>").format, cells))
+    )
 
 
 def figure(number: str, name: str, item: Figure, folder: str) -> Markup:
@@ -94,9 +113,15 @@ def picture(file: str, alt: str, drawn: Picture, *, small: bool = False) -> Mark
         return image
     if drawn.wide:
         size = {"width": drawn.wide_size[0], "height": drawn.wide_size[1]}
-        wide = tag("source", {"media": "screen and (min-width: 45em)", "srcset": export.wide_file(file), **size})
+        wide = tag(
+            "source", {"media": "screen and (min-width: 45em)", "srcset": export.wide_file(file), **size}
+        )
         return Markup("<picture>{}{}</picture>").format(wide, image)
-    return image if drawn.themed else Markup('<a class="enlarge" href="{}" aria-label="그림 크게 보기">{}</a>').format(file, image)
+    return (
+        image
+        if drawn.themed
+        else Markup('<a class="enlarge" href="{}" aria-label="그림 크게 보기">{}</a>').format(file, image)
+    )
 
 
 def origin(title: str, csv: str | None, settings: dict[str, str], made: Origin) -> Markup:
@@ -106,7 +131,11 @@ def origin(title: str, csv: str | None, settings: dict[str, str], made: Origin) 
         '<details class="origin"><summary>자료와 설정</summary><dl>{}'
         "<dt>다시 만들기</dt><dd><code>{} --seed {} --out results</code></dd>{}</dl></details>"
     ).format(
-        join(Markup("<dt>{}</dt><dd>{}</dd>").format(name, typeset(value)) for name, value in facts.items() if value),
+        join(
+            Markup("<dt>{}</dt><dd>{}</dd>").format(name, typeset(value))
+            for name, value in facts.items()
+            if value
+        ),
         made.command,
         made.seed,
         data.format(made.folder, csv, made.name.rpartition("/")[2], csv, title) if csv else "",
@@ -140,7 +169,9 @@ def mistake(problem: Problem, typed: str) -> Markup:
 
 def problems(found: Sequence[Problem]) -> Markup:
     """What the preview shows, wherever the page is scrolled, until the author has mended it."""
-    listed = join(Markup('<pre data-problem="{}">{}</pre>').format(cache.digest(str(p)), str(p)) for p in found[:50])
+    listed = join(
+        Markup('<pre data-problem="{}">{}</pre>').format(cache.digest(str(p)), str(p)) for p in found[:50]
+    )
     count = f"{len(found)} mistake{'s' * (len(found) > 1)}"
     panel = '<details class="problems" role="alert" lang="en" open><summary>The site does not build: {}.</summary>{}</details>'
     return Markup(panel).format(count, listed)

@@ -30,14 +30,18 @@ def draw(prose: Prose, token: Token, markdown: Callable[[str, Token], str]) -> s
         if isinstance(results := prose.world.outputs(prose.source.uri), Problem | Pending):
             raise Unavailable(results)
         if "check" in tags and not any(RIGHT in output.get("text", "") for output in results[number]):
-            raise Mistake(f"the solution does not pass this check: {' '.join(o.get('text', '') for o in results[number])}")
+            raise Mistake(
+                f"the solution does not pass this check: {' '.join(o.get('text', '') for o in results[number])}"
+            )
         shown = [] if tags & {"remove-cell", "remove-output", "check"} else results[number]
         return Piece("other", "".join(one(f"{number + 1}-{i}", output) for i, output in enumerate(shown, 1)))
 
     def one(name: str, output: dict[str, Any]) -> str:
         texts = [output.get("text", ""), *(each["text"] for row in output.get("rows", []) for each in row)]
         if any(map(NAN.search, texts)) and "allow-nan" not in tags:
-            raise Mistake("this cell's output has a NaN; look for a division by zero, or tag the cell allow-nan to show it")
+            raise Mistake(
+                "this cell's output has a NaN; look for a division by zero, or tag the cell allow-nan to show it"
+            )
         if "refused" in output:
             raise Mistake(f"this cell's output ({output['refused']}) cannot be shown: {CAN_SHOW}")
         if "markdown" in output:
@@ -45,14 +49,23 @@ def draw(prose: Prose, token: Token, markdown: Callable[[str, Token], str]) -> s
         if "rows" in output:
             return blocks.frame(output["rows"])
         if "text" in output or "error" in output:
-            return blocks.output(output.get("text") or output.get("error", ""), "raised" * ("error" in output))
+            return blocks.output(
+                output.get("text") or output.get("error", ""), "raised" * ("error" in output)
+            )
         return _image(prose, token, f"labs/{prose.source.slug}/figure-{name}", output, cell.alt)
 
     code = Markup("" if tags & {"remove-cell", "remove-input"} else highlight(cell.code + "\n", "python"))
     shown = Markup("" if "exercise" in tags else prose.attempt(token, outputs).html)
     code = FOLD.format("코드", code) if "hide-input" in tags and code else code
     shown = FOLD.format("결과", shown) if "hide-output" in tags and shown else shown
-    fold = next((title for tag, title in (("solution", "풀이"), ("check", "채점 코드"), ("hide-cell", "코드와 결과")) if tag in tags), "")
+    fold = next(
+        (
+            title
+            for tag, title in (("solution", "풀이"), ("check", "채점 코드"), ("hide-cell", "코드와 결과"))
+            if tag in tags
+        ),
+        "",
+    )
     return FOLD.format(fold, code + shown) if fold and code + shown else code + shown
 
 

@@ -37,8 +37,12 @@ def check(condition: str, scope: Scope, formats: Formats | None = None) -> list[
                 if isinstance(scope.evaluate(owner).value, Estimate):
                     raise Mistake("a claim may not drop the standard error; remove .mean")
             case ast.BinOp(_, ast.Div(), divisor):
-                if isinstance(value := scope.evaluate(divisor).value, Estimate) and not (value < 0 or value > 0):
-                    raise Mistake(f"{written(divisor)} is {value} and may be 0; compare without dividing by it")
+                if isinstance(value := scope.evaluate(divisor).value, Estimate) and not (
+                    value < 0 or value > 0
+                ):
+                    raise Mistake(
+                        f"{written(divisor)} is {value} and may be 0; compare without dividing by it"
+                    )
     if not any(isinstance(node, ast.Name) and node.id not in ("near", "_percent") for node in nodes):
         raise Mistake("this claim checks no value of an experiment; name one")
     return list(_checks(tree, scope, formats or {}))
@@ -51,7 +55,9 @@ def _checks(node: ast.expr, scope: Scope, formats: Formats) -> Iterator[Check]:
                 yield from _checks(part, scope, formats)
         case ast.Compare(first, operators, others) if all(type(op) in SIGNS for op in operators):
             for op, (left, right) in zip(operators, itertools.pairwise([first, *others]), strict=True):
-                sides = _Sides(written(ast.Compare(left, [op], [right])), formats, *map(scope.evaluate, (left, right)))
+                sides = _Sides(
+                    written(ast.Compare(left, [op], [right])), formats, *map(scope.evaluate, (left, right))
+                )
                 yield sides.equal() if isinstance(op, ast.Eq) else sides.ordered(SIGNS[type(op)])
         case ast.Call(ast.Name("near"), [left, right], [ast.keyword("within", within)]):
             yield _Sides(written(node), formats, *map(scope.evaluate, (left, right, within))).near()
@@ -71,7 +77,9 @@ class _Sides:
     def equal(self) -> Check:
         a, b = (term.value for term in self.terms)
         if isinstance(a, Estimate) or isinstance(b, Estimate):
-            raise Mistake(f"an equality of estimates must state its tolerance: near(a, b, within=…), not {self.source}")
+            raise Mistake(
+                f"an equality of estimates must state its tolerance: near(a, b, within=…), not {self.source}"
+            )
         if a != b and not (float in (type(a), type(b)) and not (self._number(0) - self._number(1)).mean):
             raise self._false(f"{a!r} is not {b!r}")
         return self._held("=", "")
@@ -85,8 +93,13 @@ class _Sides:
             if not gap.se or not math.isfinite(gap.below):
                 raise self._false(f"{self._numbers(sign)} may be luck, with so few runs")
             lead, needed = gap.mean / gap.se, gap.below / gap.se
-            raise self._false(f"{self._numbers(sign)} holds by {lead:.1f} standard errors, and needs over {needed:.3g}")
-        lead_text = gap.se and f"차이가 그 표준오차의 {show(gap.mean / gap.se, '.1f')}배다. 기준은 {gap.below / gap.se:.3g}배다."
+            raise self._false(
+                f"{self._numbers(sign)} holds by {lead:.1f} standard errors, and needs over {needed:.3g}"
+            )
+        lead_text = (
+            gap.se
+            and f"차이가 그 표준오차의 {show(gap.mean / gap.se, '.1f')}배다. 기준은 {gap.below / gap.se:.3g}배다."
+        )
         return self._held(sign, lead_text or "")
 
     def near(self) -> Check:
@@ -100,7 +113,10 @@ class _Sides:
         return self._held("≈", f"{far}. 허용한 폭: {self._amount(within)}.")
 
     def _held(self, sign: str, margin: str) -> Check:
-        one_run = any(not leaf.exact and not isinstance(leaf.value, Estimate) and leaf.path[-1] != "se" for leaf in self.leaves)
+        one_run = any(
+            not leaf.exact and not isinstance(leaf.value, Estimate) and leaf.path[-1] != "se"
+            for leaf in self.leaves
+        )
         said = " ".join(filter(None, (margin, ONE_RUN * one_run))) or "정확히 계산한 값을 그대로 비교했다."
         return Check(f"{self.terms[0].words} {sign} {self.terms[1].words}", self._numbers(sign), said)
 
@@ -112,7 +128,9 @@ class _Sides:
         return as_estimate(value)
 
     def _numbers(self, sign: str) -> str:
-        return f" {sign} ".join("".join(self._part(part, term) for part in term.parts) for term in self.terms[:2])
+        return f" {sign} ".join(
+            "".join(self._part(part, term) for part in term.parts) for term in self.terms[:2]
+        )
 
     def _part(self, part: str | Leaf, term: Term) -> str:
         if isinstance(part, str):
@@ -122,7 +140,13 @@ class _Sides:
             return show(part.value)  # a factor, which has no unit
         spec = self.formats.get(part.path, "").removeprefix("±").removeprefix("+-")
         if not isinstance(part.value, Estimate):
-            return show(part.value, spec) if spec else self._amount(part.value) if alone or part.percent else show(part.value)
+            return (
+                show(part.value, spec)
+                if spec
+                else self._amount(part.value)
+                if alone or part.percent
+                else show(part.value)
+            )
         text = show(part.value, "±" + (spec or ".1%" * self.in_percent))
         return text if alone else f"({text})"
 

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from mathnotes import syntax
 from mathnotes.korean.breaks import as_html
 from mathnotes.numerals import typeset
-from mathnotes.pages import blocks, outline, recipe
+from mathnotes.pages import blocks, outline
 from mathnotes.pages.prose import Prose
 from mathnotes.pages.values import parse
 from mathnotes.pages.world import Card
@@ -53,7 +53,9 @@ class Directives:
         if not figure.alt:
             self.prose.lacks_alt(token, f"the figure {name}")
         self.caption = Markup.escape(figure.caption)
-        self.origin = blocks.origin(self.title, figure.data and export.data_file(name), figure.settings, origin)
+        self.origin = blocks.origin(
+            self.title, figure.data and export.data_file(name), figure.settings, origin
+        )
         return blocks.figure(self.title.split()[-1], name, figure, origin.folder)
 
     def source_code(self, token: Token) -> str:
@@ -73,28 +75,34 @@ class Directives:
             if not isinstance(card, Card):
                 html += Markup('</ol><h3>{}</h3><ol class="contents">').format(card)
                 continue
-            picture = card.picture and blocks.picture(self.source.link(card.picture[0]), *card.picture[1:], small=True)
+            picture = card.picture and blocks.picture(
+                self.source.link(card.picture[0]), *card.picture[1:], small=True
+            )
             item = Markup('<li><div><a href="{}">{}</a><p>{}</p></div>{}</li>')
             html += item.format(self.source.link(card.url), card.title, Markup(card.summary), picture or "")
         return f'<ol class="contents">{html}</ol>'.replace('<ol class="contents"></ol>', "")
-
-    def recipe(self, token: Token) -> str:
-        return highlight(recipe.commands(self.world.settings().repo_url), "text")
 
     def play(self, token: Token) -> str:
         """Arms for the reader to pull, from a value with the `means`, the `pulls` and each of the `rivals`' regrets."""
         game = self.prose.scope.evaluate(parse(token.content)).value
         if not isinstance(game, dict) or game.keys() != {"means", "pulls", "rivals"}:
             raise Mistake(f"{token.content} must be a dict of means, pulls and rivals")
-        averages = ", ".join(f"{name} {sum(regrets) / len(regrets):.1f}" for name, regrets in game["rivals"].items())
-        sentence = f"팔 {len(game['means'])}개를 {game['pulls']}번 당겼을 때의 평균 후회는 이렇다: {averages}."
+        averages = ", ".join(
+            f"{name} {sum(regrets) / len(regrets):.1f}" for name, regrets in game["rivals"].items()
+        )
+        sentence = (
+            f"팔 {len(game['means'])}개를 {game['pulls']}번 당겼을 때의 평균 후회는 이렇다: {averages}."
+        )
         box = Markup('<div class="play" data-game="{}"><p class="instead">{}</p></div>')
         return box.format(json.dumps(game, ensure_ascii=False, separators=(",", ":")), sentence)
 
     def _with_formulas(self, text: str, token: Token) -> Markup:
         """Only what stands between dollars is read; the rest stays as it is."""
         parts = re.split(r"\$([^$]+)\$", text if "$" in text else f"${text}$")
-        tokens = [Token("math" if i % 2 else "text", "", 0, map=token.map, content=part) for i, part in enumerate(parts)]
+        tokens = [
+            Token("math" if i % 2 else "text", "", 0, map=token.map, content=part)
+            for i, part in enumerate(parts)
+        ]
         for formula in tokens[1::2]:
             outline.prepare(formula, dict(self.prose.document.macros), iter(()))
         return Markup(as_html(self.prose.pieces(tokens)))
@@ -107,5 +115,7 @@ class Directives:
             name = list(items)[int(name) - 1]
         if name not in items and (name := re.sub(r"\.(png|svg|pdf|jpe?g)$", "", name)) not in items:
             raise unknown(kind, name, items)
-        origin = blocks.Origin(self.source.link(f"results/{owner}"), owner, self.world.settings().seed, report.settings)
+        origin = blocks.Origin(
+            self.source.link(f"results/{owner}"), owner, self.world.settings().seed, report.settings
+        )
         return name, items[name], origin, report.output is not None

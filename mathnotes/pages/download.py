@@ -22,7 +22,7 @@ KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 def notebook(prose: Prose) -> bytes:
     """For a page that was drawn without a problem."""
     document, editor = prose.document, _Editor(prose)
-    cells = [_markdown(recipe.first_cell(prose.world.settings().repo_url), {})]
+    cells = [_markdown(f"이 노트북을 돌리는 법:\n\n{recipe.markdown(prose.world.settings().repo_url)}", {})]
     start, answered = 0, False
     for token in [*document.tokens, Token("cell", "", 0, map=[len(editor.lines)] * 2)]:
         if token.type != "cell":
@@ -42,16 +42,31 @@ def notebook(prose: Prose) -> bytes:
 
 def _markdown(text: str, attachments: dict[str, Any]) -> dict[str, Any]:
     used = {name: image for name, image in attachments.items() if f"attachment:{name}" in text}
-    return {"cell_type": "markdown", "metadata": {}, "source": text, **({"attachments": used} if used else {})}
+    return {
+        "cell_type": "markdown",
+        "metadata": {},
+        "source": text,
+        **({"attachments": used} if used else {}),
+    }
 
 
 def _code(cell: Cell, follows_exercise: bool) -> dict[str, Any]:
     """The solution of an exercise is only shown, so that running every cell tests the reader's own answer."""
     if "solution" in cell.tags and follows_exercise:
-        return _markdown(f"<details><summary>풀이</summary>\n\n````python\n{cell.code}\n````\n\n</details>", {})
-    hidden = {"jupyter": {"source_hidden": True}} if {"solution", "check", "hide-input"} & {*cell.tags} else {}
+        return _markdown(
+            f"<details><summary>풀이</summary>\n\n````python\n{cell.code}\n````\n\n</details>", {}
+        )
+    hidden = (
+        {"jupyter": {"source_hidden": True}} if {"solution", "check", "hide-input"} & {*cell.tags} else {}
+    )
     metadata = {"tags": list(dict.fromkeys(cell.tags)), **hidden} if cell.tags else {}
-    return {"cell_type": "code", "metadata": metadata, "source": cell.code, "execution_count": None, "outputs": []}
+    return {
+        "cell_type": "code",
+        "metadata": metadata,
+        "source": cell.code,
+        "execution_count": None,
+        "outputs": [],
+    }
 
 
 class _Editor:
@@ -67,9 +82,16 @@ class _Editor:
         first, end = token.map
         if typed := token.meta.get("attributes"):
             self._replace(first, end, [(typed, "")])
-        if token.type == "box_open" and token.markup:  # Jupyter has no admonitions, so one becomes a quotation
-            title = re.sub(r'^\s*\S+ *([\w -]*?) *(?:"(.*)")? *$', lambda found: found[2] or found[1], self.lines[first])
-            body = (re.sub("^(    |\t)?", "> ", line) if line.strip() else ">" for line in self.lines[first + 1 : end])
+        if (
+            token.type == "box_open" and token.markup
+        ):  # Jupyter has no admonitions, so one becomes a quotation
+            title = re.sub(
+                r'^\s*\S+ *([\w -]*?) *(?:"(.*)")? *$', lambda found: found[2] or found[1], self.lines[first]
+            )
+            body = (
+                re.sub("^(    |\t)?", "> ", line) if line.strip() else ">"
+                for line in self.lines[first + 1 : end]
+            )
             self.lines[first:end] = [f"> **{title}**\n>", *body]
             self.lines[end - 1] = self.lines[end - 1].removesuffix(">")
         if token.type == "inline":
@@ -92,20 +114,38 @@ class _Editor:
             if token.type in ("claim", "comment", "attributes", "code_inline"):
                 yield (token.content, token.content) if token.type == "code_inline" else (token.markup, "")
             elif token.type == "value":
-                after = re.match("[가-힣]*", tokens[at + 1].content if tokens[at + 1 :] and tokens[at + 1].type == "text" else "")
+                after = re.match(
+                    "[가-힣]*",
+                    tokens[at + 1].content if tokens[at + 1 :] and tokens[at + 1].type == "text" else "",
+                )
                 particle = after[0] if after else ""
-                yield token.markup + particle, as_plain([*self.prose.pieces([token]), Piece("text", "", particle)])
-            elif token.type == "math" and (token.meta["tex"] != token.content.strip() or "\\val" in token.content):
-                tex, dollars = formulas.with_values(token.meta["tex"], self.prose.scope), "$" * (1 + token.meta["display"])
+                yield (
+                    token.markup + particle,
+                    as_plain([*self.prose.pieces([token]), Piece("text", "", particle)]),
+                )
+            elif token.type == "math" and (
+                token.meta["tex"] != token.content.strip() or "\\val" in token.content
+            ):
+                tex, dollars = (
+                    formulas.with_values(token.meta["tex"], self.prose.scope),
+                    "$" * (1 + token.meta["display"]),
+                )
                 yield token.markup, f"{dollars}{tex}{dollars}" if tex else ""
             elif token.type == "image":
                 alt = as_plain(self.prose.pieces(token.children or []))
                 yield token.markup or "![\1](\1)", f"![{alt}]({self._address(token, 'src')})"
             elif token.type == "link_open":
                 opened = at
-            elif token.type == "link_close" and (address := self._address(tokens[opened], "href")) != tokens[opened].attrs["href"]:
+            elif (
+                token.type == "link_close"
+                and (address := self._address(tokens[opened], "href")) != tokens[opened].attrs["href"]
+            ):
                 text = as_plain(self.prose.pieces(tokens[opened : at + 1]))
-                yield tokens[opened].markup or f"[{tokens[opened + 1].content[:1] if tokens[opened + 1].type == 'text' else ''}\1](\1)", f"[{text}]({address})" if address else text
+                yield (
+                    tokens[opened].markup
+                    or f"[{tokens[opened + 1].content[:1] if tokens[opened + 1].type == 'text' else ''}\1](\1)",
+                    f"[{text}]({address})" if address else text,
+                )
 
     def _address(self, token: Token, attribute: str) -> str:
         prose, typed = self.prose, str(token.attrs[attribute])
@@ -119,4 +159,8 @@ class _Editor:
             self.attachments[name] = {mimetypes.guess_type(unquote(name))[0] or "image/png": content}
             return f"attachment:{name}"
         site_url = prose.world.settings().site_url
-        return typed if not target.link else site_url and urljoin(site_url + quote(prose.source.url), target.href)
+        return (
+            typed
+            if not target.link
+            else site_url and urljoin(site_url + quote(prose.source.url), target.href)
+        )

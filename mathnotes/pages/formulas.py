@@ -19,7 +19,9 @@ from mathnotes.tex.words import words
 VALUE = re.compile(r"\\val\{([^{}]*)\}")
 REFERENCE = re.compile(r"\\(eq)?ref *\{([^{}]*)\}")
 # After one of these a minus sign, or a ±, needs no brackets.
-OPEN = re.compile(r"(?:^|[=<>({\[,;:&|]|\\(?:approx|sim|simeq|[lg]eq?|neq?|to|in|equiv|q?quad|\\|[,; ]|[Rr]ightarrow)|\\begin\{\w+\})\s*$")
+OPEN = re.compile(
+    r"(?:^|[=<>({\[,;:&|]|\\(?:approx|sim|simeq|[lg]eq?|neq?|to|in|equiv|q?quad|\\|[,; ]|[Rr]ightarrow)|\\begin\{\w+\})\s*$"
+)
 LONG = 24  # characters from which an inline formula may be wider than a phone
 MAX_SIDE = 20  # of a matrix
 
@@ -66,19 +68,29 @@ def _value(found: re.Match[str], scope: Scope) -> str:
     value = scope.evaluate(parse(expression)).value
     if isinstance(value, list):
         return _matrix(expression, value, spec)
-    tex, before, after = _number(expression, value, spec), found.string[: found.start()], found.string[found.end() :]
+    tex, before, after = (
+        _number(expression, value, spec),
+        found.string[: found.start()],
+        found.string[found.end() :],
+    )
     raised = after.lstrip()[:1] in ("^", "!", "'")
     signed, compound = tex[0] == "-" or "±" in tex, "\\times" in tex
     in_script = before.rstrip()[-1:] in ("^", "_")
-    follows = signed and not (in_script or OPEN.search(before[-40:])) or (compound and before.rstrip()[-1:] == "/")
+    follows = (
+        signed and not (in_script or OPEN.search(before[-40:])) or (compound and before.rstrip()[-1:] == "/")
+    )
     multiplied = "±" in tex and re.match(r"\s*(?:[A-Za-z(/]|\\(?:times|cdot))", after)
     return f"{{({tex})}}" if (raised and (signed or compound)) or follows or multiplied else f"{{{tex}}}"
 
 
 def _number(expression: str, value: Any, spec: str) -> str:
     if isinstance(value, str):
-        raise Mistake(f"\\val{{{expression}}} is text, not a number; write {{{{ {expression} }}}} outside the formula")
-    text = POWER.sub(lambda power: power[1] + f"\\times10^{{{int(power[2])}}}" * bool(int(power[2])), show(value, spec))
+        raise Mistake(
+            f"\\val{{{expression}}} is text, not a number; write {{{{ {expression} }}}} outside the formula"
+        )
+    text = POWER.sub(
+        lambda power: power[1] + f"\\times10^{{{int(power[2])}}}" * bool(int(power[2])), show(value, spec)
+    )
     return text.replace(",", "{,}").replace("%", r"\%")
 
 

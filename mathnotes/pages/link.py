@@ -30,7 +30,9 @@ class Linked:
         self.cited_by: dict[str, dict[str, Document]] = {}
         for note in self.notes.values():
             for link in pages[note.source.uri].links:
-                self.cited_by.setdefault(self.by_address.get(_key(link.target), ""), {})[note.source.uri] = note
+                self.cited_by.setdefault(self.by_address.get(_key(link.target), ""), {})[note.source.uri] = (
+                    note
+                )
         self.problems = [problem for uri in pages for problem in self._dead_links(uri, files)]
         self.html = {uri: self._whole(self.documents[uri], page) for uri, page in pages.items()}
 
@@ -46,7 +48,11 @@ class Linked:
             extra = {"boost": asked.get("boost", search.BOOSTS.get(document.source.kind, 1.0))}
             for entry in [] if asked.get("exclude") else page.search:
                 anchor = entry["location"]
-                tags = {"tags": list(map(str, document.meta["tags"]))} if "tags" in document.meta and not anchor else {}
+                tags = (
+                    {"tags": list(map(str, document.meta["tags"]))}
+                    if "tags" in document.meta and not anchor
+                    else {}
+                )
                 location = f"{url}#{anchor}" if anchor else url
                 yield {**entry, "location": location, "terms": terms.get((uri, anchor), ""), **extra, **tags}
 
@@ -56,11 +62,24 @@ class Linked:
             if (other := self.by_address.get(_key(link.target))) is None and link.target not in files:
                 if link.target.startswith("results/") and any(page.awaited for page in self.pages.values()):
                     continue
-                choices = (posixpath.relpath(f"/{each}", posixpath.dirname(f"/{uri}")) for each in (*self.documents, *self.world.files))
-                hint = suggestion(link.written.partition("#")[0], (c for c in choices if not c.endswith((".css", ".js"))))
-                yield document.problem(link.line, f"dead link {link.written!r}; {hint if hint.endswith('?') else 'no such file is in docs/'}")
+                choices = (
+                    posixpath.relpath(f"/{each}", posixpath.dirname(f"/{uri}"))
+                    for each in (*self.documents, *self.world.files)
+                )
+                hint = suggestion(
+                    link.written.partition("#")[0], (c for c in choices if not c.endswith((".css", ".js")))
+                )
+                yield document.problem(
+                    link.line,
+                    f"dead link {link.written!r}; {hint if hint.endswith('?') else 'no such file is in docs/'}",
+                )
             # A page that could not be read lacks anchors that it will have once it is mended.
-            elif other and link.anchor and link.anchor not in self.pages[other].anchors and self.documents[other].tokens:
+            elif (
+                other
+                and link.anchor
+                and link.anchor not in self.pages[other].anchors
+                and self.documents[other].tokens
+            ):
                 mistake = unknown("anchor", link.anchor, self.pages[other].anchors)
                 yield document.problem(link.line, f"dead link to {other}: {mistake}")
 
@@ -68,8 +87,12 @@ class Linked:
         source, facts, foot = document.source, [], ""
         if source.kind == "notes" and not is_section(document):
             facts = self._note_facts(document)
-            if citing := [note for uri, note in self.cited_by.get(source.uri, {}).items() if uri != source.uri]:
-                foot = f'<p class="facts backlinks">{self._row("이 노트를 가리키는 노트", document, citing)}</p>'
+            if citing := [
+                note for uri, note in self.cited_by.get(source.uri, {}).items() if uri != source.uri
+            ]:
+                foot = (
+                    f'<p class="facts backlinks">{self._row("이 노트를 가리키는 노트", document, citing)}</p>'
+                )
         elif source.kind == "labs":
             facts = self._lab_facts(document, page)
         facts += [blocks.fact("초안", "발행되지 않는다")] * document.is_draft
@@ -79,20 +102,26 @@ class Linked:
         return f"{blocks.tag('div', {'lang': language})}{whole}</div>" if language else whole
 
     def _row(self, title: str, document: Document, others: Iterable[Document]) -> Markup:
-        targets = ((document.source.link(d.source.url), short(self.world.titles[d.source.uri])) for d in others)
+        targets = (
+            (document.source.link(d.source.url), short(self.world.titles[d.source.uri])) for d in others
+        )
         return blocks.links(title, targets, "없음")
 
     def _note_facts(self, note: Document) -> list[Markup]:
         source, before = note.source, []
         for name in map(str, note.meta.get("before", [])):
-            named = [uri for uri in self.world.named(name) if uri.startswith("notes/") and uri in self.documents]
+            named = [
+                uri for uri in self.world.named(name) if uri.startswith("notes/") and uri in self.documents
+            ]
             if found := self.notes.get(name) or (named and self.documents[named[0]]):
                 before.append(found)
             else:
                 self.problems.append(note.field_problem("before", str(unknown("note", name, self.notes))))
         facts = [self._row("먼저 읽기", note, before)]
         if isinstance(own := self.world.own(source.uri), str):
-            facts.append(blocks.fact("실행", Markup("<code>{}</code>").format(blocks.Origin("", own, 0, {}).command)))
+            facts.append(
+                blocks.fact("실행", Markup("<code>{}</code>").format(blocks.Origin("", own, 0, {}).command))
+            )
             if "script" in note.meta:
                 facts.append(_download("스크립트", note, script_url(own, self.world.plan.reports[own].file)))
         if twin := self.labs.get(source.slug):
@@ -100,7 +129,9 @@ class Linked:
         return facts
 
     def _lab_facts(self, lab: Document, page: Page) -> list[Markup]:
-        facts = [self._row("노트", lab, [self.notes[lab.source.slug]])] if lab.source.slug in self.notes else []
+        facts = (
+            [self._row("노트", lab, [self.notes[lab.source.slug]])] if lab.source.slug in self.notes else []
+        )
         if notebook_url(lab) in page.files:
             facts.append(_download("내려받기", lab, notebook_url(lab)))
             if self.world.has_anchor("index.md", recipe.ANCHOR):
@@ -136,7 +167,10 @@ def in_order(documents: Mapping[str, Document], folder: str) -> list[Document]:
 
 
 def _download(title: str, document: Document, url: str) -> Markup:
-    return blocks.fact(title, Markup('<a href="{}" download>{}</a>').format(document.source.link(url), posixpath.basename(url)))
+    return blocks.fact(
+        title,
+        Markup('<a href="{}" download>{}</a>').format(document.source.link(url), posixpath.basename(url)),
+    )
 
 
 def _key(url: str) -> str:

@@ -18,7 +18,9 @@ def of_markdown(text: str, document: Document) -> list[Any]:
     """The code cells of a lab in jupytext's or MyST's Markdown, whose text is already the document's."""
     is_myst = bool(re.search(r"^`{3,} *\{code-cell\}", document.text, re.MULTILINE))
     cells = _read(PYTHON + document.text, "md:myst" if is_myst else "md", document).cells
-    return [cell for cell in cells if cell.cell_type == "code" and not _in_another_language(cell, document.text)]
+    return [
+        cell for cell in cells if cell.cell_type == "code" and not _in_another_language(cell, document.text)
+    ]
 
 
 def of_notebook(text: str, document: Document) -> list[Any]:
@@ -39,7 +41,12 @@ def of_notebook(text: str, document: Document) -> list[Any]:
             fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", source)))
             source = f"{fence}python\n{source}\n{fence}"
         if cell.cell_type != "raw" and not (cell.cell_type == "markdown" and "remove-cell" in _tags(cell)):
-            own = [*_with_attachments(source, cell).split("\n"), "", "<!---->", ""]  # the comment ends any list
+            own = [
+                *_with_attachments(source, cell).split("\n"),
+                "",
+                "<!---->",
+                "",
+            ]  # the comment ends any list
             first, name = line - (cell.cell_type == "code"), f"cell {number}: " * (suffix == ".ipynb")
             document.places += [(max(first + i, 1), name) for i in range(len(own))]
             lines += own
@@ -57,15 +64,23 @@ def mark_cells(document: Document, cells: list[Any]) -> None:
         if token.type != "fence" or token.level or shown_only or re.search(r"\.noeval|active=", token.info):
             continue
         code = unicodedata.normalize("NFC", waiting[-1].source.replace("\r\n", "\n")) if waiting else None
-        if re.match(r"python|\{code-cell", token.info) and code is not None and token.content.rstrip().endswith(code.rstrip()):
+        if (
+            re.match(r"python|\{code-cell", token.info)
+            and code is not None
+            and token.content.rstrip().endswith(code.rstrip())
+        ):
             cell, skipped = waiting.pop(), token.content.rstrip().count("\n") - code.rstrip().count("\n")
             token.type, token.meta = "cell", {"number": len(document.cells)}
-            document.cells.append(Cell(code, line_of(token) + skipped, _tags(cell), str(cell.metadata.get("alt", ""))))
+            document.cells.append(
+                Cell(code, line_of(token) + skipped, _tags(cell), str(cell.metadata.get("alt", "")))
+            )
         elif re.match(r"(?i)\{?i?py|\{code-cell", token.info):
             document.tokens[at] = mistake(NOT_RUN, line_of(token) - 1)
     for cell in waiting[-1:]:
         line = document.text.count("\n", 0, max(document.text.find(cell.source), 0))
-        document.problems.append(document.problem(max(line, 1), "this cell lies inside a block that is never closed"))
+        document.problems.append(
+            document.problem(max(line, 1), "this cell lies inside a block that is never closed")
+        )
 
 
 def _read(text: str, form: str, document: Document) -> Any:
@@ -75,7 +90,9 @@ def _read(text: str, form: str, document: Document) -> Any:
         return jupytext.reads(text, form)
     except Exception as error:  # whatever JSON, YAML or nbformat makes of a damaged file
         line = getattr(error.__cause__, "lineno", 1)
-        raise Problem(document.source.file, line, f"this notebook cannot be read: {str(error)[:200]}") from None
+        raise Problem(
+            document.source.file, line, f"this notebook cannot be read: {str(error)[:200]}"
+        ) from None
 
 
 def _in_another_language(cell: Any, text: str) -> bool:

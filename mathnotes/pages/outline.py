@@ -16,7 +16,9 @@ from mathnotes.tex.mathml import typeset
 from mathnotes.tex.words import words
 
 EXHIBITS = {"figure": "그림", "table": "표"}
-VALUE_AS_IN_PROSE = re.compile(r"\{\{ +([A-Za-z][^{}\\]*?) *\}\}|(?<![\^_}A-Za-z])\{\{([A-Za-z]\w+[^{}\\]*)\}\}(?![_^}])")
+VALUE_AS_IN_PROSE = re.compile(
+    r"\{\{ +([A-Za-z][^{}\\]*?) *\}\}|(?<![\^_}A-Za-z])\{\{([A-Za-z]\w+[^{}\\]*)\}\}(?![_^}])"
+)
 
 
 def number(document: Document) -> None:
@@ -33,7 +35,11 @@ def number(document: Document) -> None:
         elif token.type == "exhibit_open" or (token.type == "box_open" and token.info):
             word = EXHIBITS.get(token.info, token.info)
             counts[word] += 1
-            shown = _typed_number(document.tokens[at + 2], word, counts) if token.type == "box_open" else counts[word]
+            shown = (
+                _typed_number(document.tokens[at + 2], word, counts)
+                if token.type == "box_open"
+                else counts[word]
+            )
             token.meta["label"] = label = Label(word, str(shown))
             name = re.sub(r"^notes\W.*[.\]]\.?", "", token.content) or label.number
             _anchor(token, f"{token.info if token.info in EXHIBITS else word}-{name}", taken)
@@ -48,7 +54,10 @@ def prepare(token: Token, known: macros.Macros, equations: Iterator[int]) -> lis
             token.meta["slip"] = slip[1] or slip[2]
         nodes = tokens.tree(macros.expand(token.content, known))
         nodes = numbering.number(nodes, equations, labels)
-        token.meta |= {"tex": tokens.source(nodes).strip(), "display": token.meta.get("display") or numbering.is_display(nodes)}
+        token.meta |= {
+            "tex": tokens.source(nodes).strip(),
+            "display": token.meta.get("display") or numbering.is_display(nodes),
+        }
     except Mistake as mistake:
         token.type, token.content = "mistake", bad_tex(token.content, mistake)
     return labels
@@ -87,14 +96,20 @@ def _anchor(token: Token, name: str, taken: set[str]) -> None:
 
 def _add(document: Document, name: str, label: Label, token: Token) -> None:
     if name in document.labels:
-        document.problems.append(document.problem(line_of(token), f"the label {name!r} is used twice; rename one"))
+        document.problems.append(
+            document.problem(line_of(token), f"the label {name!r} is used twice; rename one")
+        )
     document.labels[name] = label
 
 
 def _typed_number(title: Token, word: str, counts: Counter[str]) -> str:
     """A title such as `정리 2 (He)` keeps its own number, and the count goes on from it."""
     first = title.children[0] if title.children and title.children[0].type == "text" else None
-    if not first or not (found := re.match(rf"(?:{word}|Theorem|Definition|Lemma|예제)\s*(\d+(?:\.\d+)*)?(?:[.:]?\s+|[.:]?$)", first.content)):
+    if not first or not (
+        found := re.match(
+            rf"(?:{word}|Theorem|Definition|Lemma|예제)\s*(\d+(?:\.\d+)*)?(?:[.:]?\s+|[.:]?$)", first.content
+        )
+    ):
         return str(counts[word])
     first.content = first.content[found.end() :]
     counts[word] = int(found[1]) if (found[1] or "").isdigit() else counts[word]

@@ -41,7 +41,9 @@ def plan(documents: Iterable[Document], root: Path, seed: int, time_limit: float
             if named := _report(document, root, modules, seed, limit):
                 name, job = named
                 if (other := planned.reports.get(name, job)).file != job.file:
-                    raise document.field_problem("script", f"{other.file} also goes by {name!r}; rename this note")
+                    raise document.field_problem(
+                        "script", f"{other.file} also goes by {name!r}; rename this note"
+                    )
                 planned.own[uri] = name
                 planned.reports[name] = dataclasses.replace(job, time_limit=max(limit, other.time_limit))
         except Problem as problem:
@@ -49,7 +51,9 @@ def plan(documents: Iterable[Document], root: Path, seed: int, time_limit: float
     return planned
 
 
-def _report(document: Document, root: Path, modules: dict[str, str], seed: int, limit: float) -> tuple[str, Job] | None:
+def _report(
+    document: Document, root: Path, modules: dict[str, str], seed: int, limit: float
+) -> tuple[str, Job] | None:
     meta, source = document.meta, document.source
     for field_name in document.front.wrong.keys() & {"", "experiment", "script"}:
         raise Problem(source.file, *document.front.wrong[field_name])
@@ -77,4 +81,12 @@ def _lab(document: Document, root: Path, seed: int, limit: float) -> Job:
     ]
     source, places = document.source, [document.place(cell.line + 1) for cell in document.cells]
     arguments = [cells, os.path.relpath(source.path.parent, root)]
-    return Job(f"lab-{source.uri}", source.file, "mathnotes.jobs.notebook:run", arguments, seed, limit, {"places": places})
+    return Job(
+        f"lab-{source.uri}",
+        source.file,
+        "mathnotes.jobs.notebook:run",
+        arguments,
+        seed,
+        limit,
+        {"places": places},
+    )

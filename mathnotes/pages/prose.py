@@ -43,7 +43,9 @@ class Prose:
     def report(self, name: str | None) -> tuple[str, Report, str]:
         name = name or self.world.own(self.source.uri)
         if name is None:
-            raise Mistake("this page computes nothing; add `experiment:` or `script:` to its front matter, or use backticks")
+            raise Mistake(
+                "this page computes nothing; add `experiment:` or `script:` to its front matter, or use backticks"
+            )
         if isinstance(name, Problem):
             raise Unavailable(name)
         if isinstance(found := self.world.report(name), list):
@@ -76,7 +78,11 @@ class Prose:
                 done[opened + 1 :] = _with_number(done[opened + 1 :], label)
                 done.append(Piece("closer", "</a>"))
             else:
-                done.append(self.attempt(token, handlers[token.type]) if token.type in handlers else _usual(tokens, at))
+                done.append(
+                    self.attempt(token, handlers[token.type])
+                    if token.type in handlers
+                    else _usual(tokens, at)
+                )
         return done
 
     def attempt(self, token: Token, draw: Callable[[Token], Piece]) -> Piece:
@@ -102,16 +108,23 @@ class Prose:
             self.page.anchors[str(token.attrs["id"])] = self.page.sections[-1].anchor
 
     def lacks_alt(self, token: Token, name: str) -> None:
-        self.page.without_alt.append(self.document.problem(self.line or line_of(token), f"{name} has no alt text"))
+        self.page.without_alt.append(
+            self.document.problem(self.line or line_of(token), f"{name} has no alt text")
+        )
 
     def _learn_formats(self, tokens: Sequence[Token]) -> None:
         """So that a check mark prints each number as its sentence does."""
         if any(token.type == "claim" for token in tokens):
             typed = [token.content for token in tokens if token.type == "value"]
-            typed += [text for token in tokens if token.type == "math" for text in VALUE.findall(token.meta["tex"])]
+            typed += [
+                text for token in tokens if token.type == "math" for text in VALUE.findall(token.meta["tex"])
+            ]
             for expression, spec in map(split_format, reversed(typed)):
                 with contextlib.suppress(Mistake, Unavailable, RecursionError):
-                    if isinstance(leaf := (parts := self.scope.evaluate(parse(expression)).parts)[0], Leaf) and not parts[1:]:
+                    if (
+                        isinstance(leaf := (parts := self.scope.evaluate(parse(expression)).parts)[0], Leaf)
+                        and not parts[1:]
+                    ):
                         self.formats[leaf.path] = spec
 
     def _value(self, token: Token) -> Piece:
@@ -124,7 +137,11 @@ class Prose:
     def _claim(self, token: Token) -> Piece:
         checks = claims.check(token.content, self.scope, self.formats)
         self.claims += 1
-        rule = f"{self.source.link(self.world.address(RULE[0]))}#{RULE[1]}" if self.world.has_anchor(*RULE) else ""
+        rule = (
+            f"{self.source.link(self.world.address(RULE[0]))}#{RULE[1]}"
+            if self.world.has_anchor(*RULE)
+            else ""
+        )
         return Piece("word", blocks.claim(self.claims, checks, rule))
 
     def _formula(self, token: Token) -> Piece:
@@ -140,7 +157,9 @@ class Prose:
         self.symbols.update(piece.html)
         return piece
 
-    def _target(self, token: Token, typed: str, *, fetched: bool = False, note: bool = True, below: int = 0) -> Any:
+    def _target(
+        self, token: Token, typed: str, *, fetched: bool = False, note: bool = True, below: int = 0
+    ) -> Any:
         line, raw = self.line or line_of(token) + below, token.type == "html_inline"
         if token.info == "wiki":
             target = addresses.wiki(typed, line, self.source, self.world)
@@ -192,8 +211,14 @@ def _usual(tokens: Sequence[Token], at: int) -> Piece:
     drawn = syntax.draw(tokens, at)
     if token.type == "code_inline":
         quotes_markup = re.search(r"[\\$`|*<]|\{\{", token.content)  # which would litter search results
-        return Piece("word" if len(token.content) <= SHORT_CODE else "other", drawn, "" if quotes_markup else token.content)
-    return Piece("closer" if token.nesting < 0 or not drawn else "other", drawn, " " * token.type.endswith("break"))
+        return Piece(
+            "word" if len(token.content) <= SHORT_CODE else "other",
+            drawn,
+            "" if quotes_markup else token.content,
+        )
+    return Piece(
+        "closer" if token.nesting < 0 or not drawn else "other", drawn, " " * token.type.endswith("break")
+    )
 
 
 def _with_number(text: list[Piece], label: Label) -> list[Piece]:
@@ -201,7 +226,11 @@ def _with_number(text: list[Piece], label: Label) -> list[Piece]:
     shown = f"{label.word}\xa0" + (f"({label.number})" if label.word == "식" else label.number)
     last = text[-1].plain if text and text[-1].role == "text" else None
     if found := last is not None and re.search(rf"(?<![가-힣]){label.word}(?: ?\(?[\d.]+\)?)?$", last):
-        return [*text[:-1], Piece("text", "", str(last)[: found.start()]), Piece("value", Markup.escape(shown), shown)]
+        return [
+            *text[:-1],
+            Piece("text", "", str(last)[: found.start()]),
+            Piece("value", Markup.escape(shown), shown),
+        ]
     if not text:
         return [Piece("value", Markup.escape(shown), shown)]
     return [*text, Piece("text", "", f"({shown})")]

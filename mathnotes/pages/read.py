@@ -42,7 +42,9 @@ def read(source: Source, content: bytes, macros: Mapping[str, str]) -> Document:
 
 
 def _refuse(document: Document, found: re.Match[str]) -> str:
-    message = f"this line has the control character U+{ord(found[0]):04X}, perhaps a \\b or \\f of TeX; retype it"
+    message = (
+        f"this line has the control character U+{ord(found[0]):04X}, perhaps a \\b or \\f of TeX; retype it"
+    )
     document.problems.append(document.problem(found.string.count("\n", 0, found.start()) + 1, message))
     return " "
 
@@ -58,5 +60,7 @@ def _field(document: Document, name: str) -> list[Token]:
 
 
 def _first_heading(tokens: list[Token]) -> list[Token]:
-    at = next((i for i, token in enumerate(tokens) if token.type == "heading_open" and token.tag == "h1"), None)
+    at = next(
+        (i for i, token in enumerate(tokens) if token.type == "heading_open" and token.tag == "h1"), None
+    )
     return [] if at is None else tokens[at + 1].children or []

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from mathnotes import syntax
 from mathnotes.jobs.characters import MATH
 from mathnotes.korean.breaks import Piece, as_html, as_plain
-from mathnotes.pages import blocks, cells, download, outline, search
+from mathnotes.pages import blocks, cells, download, outline, recipe, search
 from mathnotes.pages.directives import Directives
 from mathnotes.pages.document import Document
 from mathnotes.pages.page import Heading, Page, Section
@@ -59,7 +59,9 @@ class _Drawer:
         for at, token in enumerate(tokens):
             if draw := getattr(self, f"_{token.type}", None):
                 parts.append(draw(tokens, at))
-            elif token.type == "paragraph_close" and not parts[-1].strip():  # it held only a comment, or macros
+            elif (
+                token.type == "paragraph_close" and not parts[-1].strip()
+            ):  # it held only a comment, or macros
                 del parts[-2:]
             else:
                 parts.append(syntax.draw(tokens, at))
@@ -69,7 +71,11 @@ class _Drawer:
     def markdown(self, text: str, owner: Token) -> str:
         """Markdown that was computed, all of which counts as standing on its owner's line."""
         tokens = syntax.parse(text, directives=False)
-        outline.number(Document(self.document.source, self.document.front, tokens=tokens, macros=dict(self.document.macros)))
+        outline.number(
+            Document(
+                self.document.source, self.document.front, tokens=tokens, macros=dict(self.document.macros)
+            )
+        )
         self.prose.line = line_of(owner)
         try:
             return self.blocks(tokens)
@@ -127,8 +133,14 @@ class _Drawer:
 
     def _directive_block(self, tokens: Sequence[Token], at: int) -> str:
         def draw(token: Token) -> Piece:
+            if token.info == "recipe":
+                return Piece(
+                    "other", self.markdown(recipe.markdown(self.prose.world.settings().repo_url), token)
+                )
             if token.info != "api":
-                return Piece("other", getattr(self.directives, token.info.replace("source", "source_code"))(token))
+                return Piece(
+                    "other", getattr(self.directives, token.info.replace("source", "source_code"))(token)
+                )
             if not token.content:
                 raise Mistake("name a module, as in {{ api mathnotes.bandits }}")
             return Piece("other", self.markdown(self.prose.world.api(token.content), token))
@@ -137,11 +149,19 @@ class _Drawer:
 
     def _exhibit_open(self, tokens: Sequence[Token], at: int) -> str:
         token, directives = tokens[at], self.directives
-        directives.title, directives.caption, directives.origin = " ".join(token.meta["label"]), Markup(""), Markup("")
+        directives.title, directives.caption, directives.origin = (
+            " ".join(token.meta["label"]),
+            Markup(""),
+            Markup(""),
+        )
         self.caption = ""
-        return str(blocks.tag("figure", {**token.attrs, "class": f"exhibit {token.attrs.get('class', '')}".strip()}))
+        return str(
+            blocks.tag("figure", {**token.attrs, "class": f"exhibit {token.attrs.get('class', '')}".strip()})
+        )
 
     def _exhibit_close(self, tokens: Sequence[Token], at: int) -> str:
         given = self.directives
-        self.page.sections[-1].paragraphs += [given.caption.striptags()] * (bool(given.caption) and not self.caption)
+        self.page.sections[-1].paragraphs += [given.caption.striptags()] * (
+            bool(given.caption) and not self.caption
+        )
         return f"<figcaption><b>{given.title}</b> {self.caption or given.caption}{given.origin}</figcaption></figure>\n"

@@ -30,12 +30,16 @@ class Site:
         known, self._read = self._read, {}
         for source in sources:
             given = source.path.read_bytes(), macros
-            self._read[source] = known[source] if known.get(source, [None])[0] == given else (given, read(source, *given))
+            self._read[source] = (
+                known[source] if known.get(source, [None])[0] == given else (given, read(source, *given))
+            )
         return {source.uri: document for source, (_, document) in self._read.items()}
 
     def render(self, world: World) -> tuple[dict[str, Page], list[Problem]]:
         """Each page by its uri, and the problems of the jobs and of the pages."""
-        problems = [each for each in (*world.plan.own.values(), *world.results.values()) if isinstance(each, Problem)]
+        problems = [
+            each for each in (*world.plan.own.values(), *world.results.values()) if isinstance(each, Problem)
+        ]
         world.titles = {uri: _title(document, world) for uri, document in world.documents.items()}
         world.cards_ = list(_cards(world, problems))
         known, self._drawn = self._drawn, {}
@@ -44,7 +48,11 @@ class Site:
                 self._drawn[document] = known[document]
             else:
                 asking = Asking(world)
-                page = Page(problems=list(document.problems)) if document.is_foreign else render(document, asking)
+                page = (
+                    Page(problems=list(document.problems))
+                    if document.is_foreign
+                    else render(document, asking)
+                )
                 self._drawn[document] = asking.answers, page
         pages = {document.source.uri: page for document, (_, page) in self._drawn.items()}
         return pages, problems + [problem for page in pages.values() for problem in page.problems]
@@ -55,7 +63,9 @@ class Site:
         known, self._exported = self._exported, {}
         for name, job in (*world.plan.reports.items(), *((font.name, font) for font in FONTS)):
             result = world.results.get(job.name)
-            self._exported[name] = known[name] if known.get(name, [0])[0] is result else (result, _export(name, result))
+            self._exported[name] = (
+                known[name] if known.get(name, [0])[0] is result else (result, _export(name, result))
+            )
             made |= self._exported[name][1]
             if job.target.startswith("mathnotes.jobs.script"):
                 made[link.script_url(name, job.file)] = (world.settings_.root / job.file).read_bytes()
@@ -85,7 +95,9 @@ def _export(name: str, result: Any) -> dict[str, bytes]:
 
 
 def _title(document: Document, world: World) -> str:
-    tokens = [token for token in document.title if token.type not in ("link_open", "link_close", "image", "claim")]
+    tokens = [
+        token for token in document.title if token.type not in ("link_open", "link_close", "image", "claim")
+    ]
     return as_plain(Prose(document, world).pieces(tokens)).strip() or posixpath.basename(document.source.slug)
 
 
@@ -104,8 +116,16 @@ def _cards(world: World, problems: list[Problem]) -> Iterator[Card | str]:
                 picture = f"results/{own}/{name}.svg", figure.alt, figure.frames[figure.start]
             elif "picture" in note.meta:
                 problems.append(note.field_problem("picture", str(unknown("figure", name, report.figures))))
-        summary = [token for token in note.summary if token.type not in ("claim", "link_open", "link_close", "image")]
-        yield Card(source.uri, source.url, world.titles[source.uri], as_html(Prose(note, world).pieces(summary)), picture)
+        summary = [
+            token for token in note.summary if token.type not in ("claim", "link_open", "link_close", "image")
+        ]
+        yield Card(
+            source.uri,
+            source.url,
+            world.titles[source.uri],
+            as_html(Prose(note, world).pieces(summary)),
+            picture,
+        )
 
 
 def section_title(folder: str, world: World) -> str:

@@ -81,7 +81,9 @@ def decode(content: bytes, file: str) -> str:
     try:
         return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", content.decode("utf-8-sig")))
     except UnicodeDecodeError as error:
-        raise Problem(file, content[: error.start].count(b"\n") + 1, "this file is not UTF-8; save as UTF-8") from None
+        raise Problem(
+            file, content[: error.start].count(b"\n") + 1, "this file is not UTF-8; save as UTF-8"
+        ) from None
 
 
 def is_notebook(uri: str, path: Path) -> bool:
@@ -103,7 +105,10 @@ def split(text: str) -> tuple[FrontMatter, str]:
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         reason = getattr(error, "problem", None) or "it cannot be read"
-        front.wrong[""] = first + (mark.line if mark else 0), f"bad front matter ({reason}); put text in quotes"
+        front.wrong[""] = (
+            first + (mark.line if mark else 0),
+            f"bad front matter ({reason}); put text in quotes",
+        )
     return front, "\n" * found[0].count("\n") + text[found.end() :]
 
 
@@ -118,13 +123,19 @@ def _read(text: str, first: int, front: FrontMatter) -> None:
         try:
             value = loader.construct_object(item, deep=True)
         except ValueError as error:
-            front.wrong[name] = line, f"{name} is no real date or number ({error}); correct it, or put it in quotes"
+            front.wrong[name] = (
+                line,
+                f"{name} is no real date or number ({error}); correct it, or put it in quotes",
+            )
             continue
         if name in ("before", "tags", "aliases", "hide") and isinstance(value, str):
             value = re.split(r"\s*,\s*", value)
         is_right, wanted = FIELDS.get(name, (lambda _: True, ""))
         if isinstance(value, str) and CONTROL.search(value):
-            front.wrong[name] = line, f"{name} has a control character; put text with a backslash in 'single quotes'"
+            front.wrong[name] = (
+                line,
+                f"{name} has a control character; put text with a backslash in 'single quotes'",
+            )
         elif value is not None and not is_right(value):
             front.wrong[name] = line, f"{name} must be {wanted}, not {value!r}"
         elif value is not None:

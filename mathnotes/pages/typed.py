@@ -15,7 +15,9 @@ NUMBER = re.compile(
     r"(?<![A-Za-z\d._^#])(?P<sign>(?<![\w)}])[-−])?(?P<whole>\d{1,3}(?:,\d{3})+|\d+)(?:\.(?P<decimals>\d+))?(?![\d.]\d)"
     r"(?:(?:[eE]|\s*(?:\\times|×|\\cdot)\s*10\^\{?)(?P<power>[-+−]?\d{1,3})\}?)?(?P<percent>\s?\\?%)?"
 )
-NO_MEASURE = re.compile(r"\\val\{[^{}]*\}|\\(?:tag|label|hspace|(?:eq)?ref|color)\*?\{[^{}]*\}|\((?:19|20)\d\d\)|\d+–\d+|\d+\(\d+\)")
+NO_MEASURE = re.compile(
+    r"\\val\{[^{}]*\}|\\(?:tag|label|hspace|(?:eq)?ref|color)\*?\{[^{}]*\}|\((?:19|20)\d\d\)|\d+–\d+|\d+\(\d+\)"
+)
 
 
 class Typed(NamedTuple):
@@ -35,7 +37,11 @@ def numbers(tokens: Sequence[Token]) -> Iterator[Typed]:
         line = line_of(block)
         for token in (block.children or [block]) if before.type != "heading_open" else ():
             line = line_of(token) + (token.type == "softbreak") if token.map else line
-            text = NO_MEASURE.sub(" ", token.content.replace("{,}", ",")) if token.type in ("text", "math") else ""
+            text = (
+                NO_MEASURE.sub(" ", token.content.replace("{,}", ","))
+                if token.type in ("text", "math")
+                else ""
+            )
             for found in NUMBER.finditer(text):
                 if len(found["whole"]) > 1 or found["decimals"] or found["power"] or found["percent"]:
                     yield _typed(found, line + text.count("\n", 0, found.start()), token.type == "math")
@@ -45,7 +51,9 @@ def numbers(tokens: Sequence[Token]) -> Iterator[Typed]:
 def _typed(found: re.Match[str], line: int, in_formula: bool) -> Typed:
     digits, power = len(found["decimals"] or ""), int((found["power"] or "0").replace("−", "-"))
     power -= 2 * bool(found["percent"])
-    value = float(f"{'-' * bool(found['sign'])}{found['whole'].replace(',', '')}.{found['decimals'] or 0}e{power}")
+    value = float(
+        f"{'-' * bool(found['sign'])}{found['whole'].replace(',', '')}.{found['decimals'] or 0}e{power}"
+    )
     spec = f".{digits}{'%' if found['percent'] else 'e' if found['power'] else 'f'}"
     return Typed(line, found[0], value, float(f"0.5000001e{power - digits}"), spec, in_formula)
 
@@ -66,7 +74,16 @@ def _leaves(name: str, value: Any, crowd: int) -> Iterator[tuple[float, int, str
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             is_number = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d*[1-9])?", str(key))
-            step = f"[{key}]" if is_number else f".{key}" if key.isidentifier() and key.isascii() else f'["{key}"]'
+            step = (
+                f"[{key}]"
+                if is_number
+                else f".{key}"
+                if key.isidentifier() and key.isascii()
+                else f'["{key}"]'
+            )
             yield from _leaves(name + step, item, crowd * len(value) if isinstance(value, list) else crowd)
-    elif isinstance(number := value.mean if isinstance(value, Estimate) else value, int | float) and abs(number) < math.inf:
+    elif (
+        isinstance(number := value.mean if isinstance(value, Estimate) else value, int | float)
+        and abs(number) < math.inf
+    ):
         yield number, crowd, name

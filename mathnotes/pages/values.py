@@ -55,7 +55,9 @@ def parse(text: str) -> ast.expr:
             return ast.parse(typed, mode="eval").body
     except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
         reason = getattr(error, "msg", "it is not an expression")
-        raise Mistake(f"cannot read {text.strip()!r} ({reason}); write a name as a.b, and a numeric key as a[23]") from None
+        raise Mistake(
+            f"cannot read {text.strip()!r} ({reason}); write a name as a.b, and a numeric key as a[23]"
+        ) from None
 
 
 def written(node: ast.AST) -> str:
@@ -101,7 +103,11 @@ class Scope:
         term = self.evaluate(node)
         if not isinstance(term.value, int | float | Estimate):
             raise Mistake(f"{written(node)} is not a number; pick one of its parts")
-        return Term(term.value, f"({term.words})", ("(", *term.parts, ")")) if isinstance(node, ast.BinOp) else term
+        return (
+            Term(term.value, f"({term.words})", ("(", *term.parts, ")"))
+            if isinstance(node, ast.BinOp)
+            else term
+        )
 
     def _look_up(self, path: list[str]) -> Term:
         other = path[0] == "notes" and len(path) > 2
@@ -114,7 +120,9 @@ class Scope:
             key, value = _part(value, wanted, keys)
             keys.append(key)
         labels = {"se": "표준오차", **report.labels}
-        details = [labels.get(".".join(keys[: i + 1]), labels.get(keys[i], keys[i])) for i in range(1, len(keys))]
+        details = [
+            labels.get(".".join(keys[: i + 1]), labels.get(keys[i], keys[i])) for i in range(1, len(keys))
+        ]
         words = report.labels.get(f"={keys[0]}", keys[0]) + (f"({', '.join(details)})" if details else "")
         leaf = Leaf(value, (name, *keys), keys[0] in report.exact)
         return Term(value, f"{title} 편의 " * other + words, (leaf,))
@@ -155,5 +163,8 @@ def _path(node: ast.expr) -> list[str]:
         case ast.Subscript(owner, index):
             keys = index.elts if isinstance(index, ast.Tuple) else [index]
             if all(isinstance(getattr(key, "operand", key), ast.Constant) for key in keys):
-                return [*_path(owner), *(str(k.value) if isinstance(k, ast.Constant) else written(k) for k in keys)]
+                return [
+                    *_path(owner),
+                    *(str(k.value) if isinstance(k, ast.Constant) else written(k) for k in keys),
+                ]
     raise Mistake(f"cannot compute {written(node)!r} in a note; use + - * /, or compute it in the experiment")

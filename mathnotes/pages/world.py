@@ -113,7 +113,11 @@ class World:
     def _by_title(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for uri, document in self.documents.items():
-            for name in {self.titles[uri], short(self.titles[uri]), *map(str, document.meta.get("aliases", []))}:
+            for name in {
+                self.titles[uri],
+                short(self.titles[uri]),
+                *map(str, document.meta.get("aliases", [])),
+            }:
                 found.setdefault(name.casefold(), []).append(uri)
         return found
 
@@ -135,7 +139,9 @@ class Asking:
 
 
 def same_answers(answers: Mapping[tuple[Any, ...], Any], world: World) -> bool:
-    return all([getattr(world, question)(*arguments)] == [was] for (question, *arguments), was in answers.items())
+    return all(
+        [getattr(world, question)(*arguments)] == [was] for (question, *arguments), was in answers.items()
+    )
 
 
 def short(title: str) -> str:

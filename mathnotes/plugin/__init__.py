@@ -78,7 +78,9 @@ class NotesPlugin(BasePlugin[NotesConfig]):
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         assert self.runner
         try:
-            found = collection.collect(files, config, self.site, self.config.macros, drafts=self.command == "serve")
+            found = collection.collect(
+                files, config, self.site, self.config.macros, drafts=self.command == "serve"
+            )
         except Mistake as mistake:
             raise PluginError(f"mkdocs.yml: macros: {mistake}") from None
         planned = plan(found.documents.values(), self.root, self.config.seed, self.config.time_limit)
@@ -107,7 +109,9 @@ class NotesPlugin(BasePlugin[NotesConfig]):
                 self.pages[uri] = foreign(document, shown[uri].content or "", self.pages[uri], self.world)
                 self.problems += self.pages[uri].problems
         self.made = self.site.files(self.world, self.pages.values())
-        self.linked = Linked(self.world, self.pages, {*self.made, *(f.dest_uri for f in files if f.inclusion.is_in_serve())})
+        self.linked = Linked(
+            self.world, self.pages, {*self.made, *(f.dest_uri for f in files if f.inclusion.is_in_serve())}
+        )
         self.problems += [*self.linked.problems, *self.theming.check(env, self.world.documents, shown)]
         self.problems += self.preview.own_problems() if self.preview else []
         self.problems = list({str(problem): problem for problem in self.problems}.values())
@@ -131,7 +135,9 @@ class NotesPlugin(BasePlugin[NotesConfig]):
             self.preview.made = self.made  # served from memory
         for url, content in {} if self.preview else self.made.items():
             write_file(content, os.path.join(config.site_dir, url))
-        if (sitemap := Path(config.site_dir, "sitemap.xml")).exists():  # MkDocs stamps the build's date on this too
+        if (
+            sitemap := Path(config.site_dir, "sitemap.xml")
+        ).exists():  # MkDocs stamps the build's date on this too
             sitemap.with_suffix(".xml.gz").write_bytes(gzip.compress(sitemap.read_bytes(), mtime=0))
         if searcher := config.plugins.get("material/search"):
             searcher.search_index.entries += self.linked.search_entries()  # type: ignore[attr-defined]

@@ -32,7 +32,9 @@ class NotebookFile(File):
         return True
 
 
-def collect(files: Files, config: MkDocsConfig, site: Site, macros: Mapping[str, str], *, drafts: bool) -> Collection:
+def collect(
+    files: Files, config: MkDocsConfig, site: Site, macros: Mapping[str, str], *, drafts: bool
+) -> Collection:
     """Without `drafts`, they are taken out of `files`, with the scripts and images that only they use."""
     root = Path(config.config_file_path).resolve().parent
     sources: dict[str, Source] = {}
@@ -44,7 +46,11 @@ def collect(files: Files, config: MkDocsConfig, site: Site, macros: Mapping[str,
         if (notebook := is_notebook(uri, path)) or uri != file.src_uri:
             files.remove(file)
             kind = NotebookFile if notebook else File
-            files.append(file := kind(uri, config.docs_dir, config.site_dir, config.use_directory_urls, inclusion=file.inclusion))
+            files.append(
+                file := kind(
+                    uri, config.docs_dir, config.site_dir, config.use_directory_urls, inclusion=file.inclusion
+                )
+            )
             file.abs_src_path = str(path)
         name, url = Path(os.path.relpath(path, root)).as_posix(), file.dest_uri.removesuffix("index.html")
         if "__pycache__" in path.parts or not path.exists():
@@ -52,17 +58,25 @@ def collect(files: Files, config: MkDocsConfig, site: Site, macros: Mapping[str,
         elif not file.is_documentation_page():
             others |= {uri: path} if drafts or file.inclusion.is_included() else {}
         elif url in sources:
-            problems.append(Problem(name, 1, f"{sources[url].file} has the same address; rename or remove one of them"))
+            problems.append(
+                Problem(name, 1, f"{sources[url].file} has the same address; rename or remove one of them")
+            )
             files.remove(file)
         else:
             sources[url] = Source(uri, url, name, path, file.inclusion == InclusionLevel.DRAFT)
     documents = site.read(sources.values(), macros)
     hidden = frozenset(uri for uri, document in documents.items() if document.is_draft and not drafts)
     published = {uri: document for uri, document in documents.items() if uri not in hidden}
-    private = _used(others, [documents[uri] for uri in hidden]) - _used(others, list(published.values())) if hidden else set()
+    private = (
+        _used(others, [documents[uri] for uri in hidden]) - _used(others, list(published.values()))
+        if hidden
+        else set()
+    )
     for uri in {*hidden, *private}:
         files.remove(files.src_uris[uri])
-    return Collection(published, {uri: path for uri, path in others.items() if uri not in private}, hidden, problems)
+    return Collection(
+        published, {uri: path for uri, path in others.items() if uri not in private}, hidden, problems
+    )
 
 
 def _used(others: Mapping[str, Path], documents: list[Document]) -> set[str]:
@@ -70,7 +84,9 @@ def _used(others: Mapping[str, Path], documents: list[Document]) -> set[str]:
     names = {str(document.meta.get("script", "")) for document in documents}
     for token in (token for document in documents for token in syntax.walk(document.tokens)):
         names |= {unquote(str(value)) for value in token.attrs.values()}
-        names |= {*unquote(token.content).replace("'", '"').split('"')} if token.type == "html_inline" else set()
+        names |= (
+            {*unquote(token.content).replace("'", '"').split('"')} if token.type == "html_inline" else set()
+        )
     names = {posixpath.basename(name.partition("#")[0]) for name in names}
     return {uri for uri in others if posixpath.basename(uri) in names and not uri.startswith("assets/")}
 

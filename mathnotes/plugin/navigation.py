@@ -18,7 +18,9 @@ def expand(entry: Any, world: World, config: MkDocsConfig, problems: list[Proble
     if isinstance(entry, list):
         return [item for each in entry if (item := expand(each, world, config, problems))]
     if isinstance(entry, dict):
-        return {title: inner for title, item in entry.items() if (inner := expand(item, world, config, problems))}
+        return {
+            title: inner for title, item in entry.items() if (inner := expand(item, world, config, problems))
+        }
     uri = unicodedata.normalize("NFC", str(entry))
     if ":" in uri or uri.startswith("/"):
         return entry
@@ -27,7 +29,9 @@ def expand(entry: Any, world: World, config: MkDocsConfig, problems: list[Proble
     if world.address(uri) is None and uri not in world.hidden:
         text = Path(config.config_file_path).read_text(encoding="utf-8-sig")
         line = text.count("\n", 0, max(text.find(str(entry)), 0)) + 1
-        problems.append(Problem("mkdocs.yml", line, f"dead link {uri!r} in nav; {suggestion(uri, world.documents)}"))
+        problems.append(
+            Problem("mkdocs.yml", line, f"dead link {uri!r} in nav; {suggestion(uri, world.documents)}")
+        )
     return uri if world.address(uri) is not None else None
 
 

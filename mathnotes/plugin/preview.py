@@ -42,8 +42,12 @@ class Preview:
         self._asked, self._closed = threading.Event(), threading.Event()
         self._building, self._builds, self._opened = threading.Lock(), 0, ""
         self._crashes = Crashes()
-        modules = [m for name, m in sys.modules.items() if name.partition(".")[0] == "mathnotes" and m.__file__]
-        self._loaded = {str(m.__file__): inputs.state(runner.root, inputs.CONTENT, str(m.__file__)) for m in modules}
+        modules = [
+            m for name, m in sys.modules.items() if name.partition(".")[0] == "mathnotes" and m.__file__
+        ]
+        self._loaded = {
+            str(m.__file__): inputs.state(runner.root, inputs.CONTENT, str(m.__file__)) for m in modules
+        }
         runner.finished = self._asked.set
 
     def begin(self, config: MkDocsConfig) -> None:
@@ -55,7 +59,11 @@ class Preview:
         return self.runner.poll(jobs) if self.follows_edits else self.runner.run(jobs)
 
     def own_problems(self) -> list[Problem]:
-        changed = (file for file, was in self._loaded.items() if inputs.state(self.runner.root, inputs.CONTENT, file) != was)
+        changed = (
+            file
+            for file, was in self._loaded.items()
+            if inputs.state(self.runner.root, inputs.CONTENT, file) != was
+        )
         message = "MkDocs runs the old version; restart `mkdocs serve`"
         return [Problem(os.path.relpath(file, self.runner.root), 1, message) for file in changed]
 
@@ -111,8 +119,14 @@ class Preview:
                 looks += 1
                 if rung > self._builds:
                     continue
-                if self._asked.is_set() or self._look() != self._seen or self.runner.is_outdated(looks % LIBRARY_LOOKS == 0):
-                    for emitter in self._server.observer.emitters:  # sooner than MkDocs' own half-second polling
+                if (
+                    self._asked.is_set()
+                    or self._look() != self._seen
+                    or self.runner.is_outdated(looks % LIBRARY_LOOKS == 0)
+                ):
+                    for (
+                        emitter
+                    ) in self._server.observer.emitters:  # sooner than MkDocs' own half-second polling
                         if emitter.watch.path == os.path.abspath(self._bell.name):
                             emitter.queue_event(FileModifiedEvent(os.path.join(self._bell.name, "rebuild")))
                             rung = self._builds + 1
@@ -121,12 +135,19 @@ class Preview:
         path = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "replace")
         url = path.removeprefix(self._server.mount_path)
         if path == STATUS:
-            return _send(start_response, "200 OK", "application/json", json.dumps([self._builds, self.runner.progress()]).encode())
+            return _send(
+                start_response,
+                "200 OK",
+                "application/json",
+                json.dumps([self._builds, self.runner.progress()]).encode(),
+            )
         if not path.startswith("/livereload/"):
             with self._building:
                 made = self.made.get(url)
             if made is not None:
-                return _send(start_response, "200 OK", mimetypes.guess_type(url)[0] or "application/octet-stream", made)
+                return _send(
+                    start_response, "200 OK", mimetypes.guess_type(url)[0] or "application/octet-stream", made
+                )
         if not url.endswith(("/", ".html")) and url:
             return self._server.serve_request(environ, start_response)  # type: ignore[no-any-return]
         return self._page(url.removesuffix("index.html"), environ, start_response)
@@ -141,14 +162,21 @@ class Preview:
             start_response(*heads[0])
             return [body]
         if self._crashed:
-            status, body = "200 OK", b'<!doctype html><meta charset="utf-8"><title>Preview</title><body></body>'
+            status, body = (
+                "200 OK",
+                b'<!doctype html><meta charset="utf-8"><title>Preview</title><body></body>',
+            )
         waits = self._crashed or not status.startswith("200")  # MkDocs reloads only the pages that it found
         extra = f"<style>{(HERE / 'preview.css').read_text()}</style>{blocks.problems(self._problems) if self._problems else ''}"
         extra += f'<script data-status="{STATUS}" data-build="{builds if waits else ""}">{(HERE / "preview.js").read_text()}</script>'
         before, end, after = body.rpartition(b"</body>")
-        return _send(start_response, status, "text/html; charset=utf-8", before + extra.encode() + end + after)
+        return _send(
+            start_response, status, "text/html; charset=utf-8", before + extra.encode() + end + after
+        )
 
 
 def _send(start_response: Any, status: str, kind: str, body: bytes) -> list[bytes]:
-    start_response(status, [("Content-Type", kind), ("Content-Length", str(len(body))), ("Cache-Control", "no-store")])
+    start_response(
+        status, [("Content-Type", kind), ("Content-Length", str(len(body))), ("Cache-Control", "no-store")]
+    )
     return [body]

@@ -30,7 +30,9 @@ class Stage:
         try:
             if self.whole:
                 # Another build may be publishing at this moment.
-                with FileLock(Path(tempfile.gettempdir(), f"mathnotes-{cache.digest(os.fsencode(self.site))}.lock")):
+                with FileLock(
+                    Path(tempfile.gettempdir(), f"mathnotes-{cache.digest(os.fsencode(self.site))}.lock")
+                ):
                     self._publish()
         finally:
             if not any(self.old.glob("*")) or self.whole:
@@ -42,8 +44,14 @@ class Stage:
         """Hidden files stay, as under MkDocs: one may be a .git. If a move fails, those before it are undone."""
         self.old.mkdir()
         arriving = list(self.folder.iterdir())
-        leaving = [path for path in self.site.iterdir() if path.name[0] != "." or os.path.lexists(self.folder / path.name)]
-        moves = [(path, self.old / path.name) for path in leaving] + [(path, self.site / path.name) for path in arriving]
+        leaving = [
+            path
+            for path in self.site.iterdir()
+            if path.name[0] != "." or os.path.lexists(self.folder / path.name)
+        ]
+        moves = [(path, self.old / path.name) for path in leaving] + [
+            (path, self.site / path.name) for path in arriving
+        ]
         self.whole, done = False, []
         try:
             for origin, target in moves:

@@ -28,7 +28,9 @@ class Theming(BytecodeCache):
     def dump_bytecode(self, bucket: Bucket) -> None:
         self._code[bucket.key, bucket.checksum] = bucket.code
 
-    def check(self, env: Environment, documents: Mapping[str, Document], pages: Mapping[str, Page]) -> Iterator[Problem]:
+    def check(
+        self, env: Environment, documents: Mapping[str, Document], pages: Mapping[str, Page]
+    ) -> Iterator[Problem]:
         """An icon or a template that the theme lacks is a Problem, and is taken off its page."""
         assert env.loader
         for uri, page in pages.items():
@@ -44,9 +46,14 @@ class Theming(BytecodeCache):
         """Give an empty template to each page that would come out as it did the last time."""
         env.bytecode_cache = self
         overrides = [config.config_file_path]
-        overrides += (os.path.join(f, name) for f, _, names in os.walk(config.theme.custom_dir or "") for name in names)
+        overrides += (
+            os.path.join(f, name) for f, _, names in os.walk(config.theme.custom_dir or "") for name in names
+        )
         shared = [inputs.state(os.getcwd(), inputs.LIBRARY, file) for file in overrides], repr(config.nav)  # type: ignore[arg-type]
-        listed = [(uri, page.title, [page.meta.get(key) for key in ("icon", "status", "subtitle")]) for uri, page in pages.items()]
+        listed = [
+            (uri, page.title, [page.meta.get(key) for key in ("icon", "status", "subtitle")])
+            for uri, page in pages.items()
+        ]
         self._wanted = {uri: (shared, listed, page.content, dict(page.meta)) for uri, page in pages.items()}
         for uri, page in pages.items():
             if self._drawn.get(uri, [None])[0] == self._wanted[uri]:

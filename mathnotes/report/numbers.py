@@ -31,7 +31,9 @@ def show_parts(value: Any, spec: str = "") -> tuple[str, str]:
     if isinstance(value, bool) or not isinstance(value, int | float | Estimate):
         keys = itertools.islice(value, 12) if isinstance(value, dict) else ()
         hint = f"; add one of: {', '.join(f'.{key}' for key in keys)}" if keys else ""
-        hint = r"; pick an item as in x[0], or show it whole as $\val{x}$" if isinstance(value, list) else hint
+        hint = (
+            r"; pick an item as in x[0], or show it whole as $\val{x}$" if isinstance(value, list) else hint
+        )
         raise Mistake(f"a {type(value).__name__} is not one number or text{hint}")
     mean, se = (value.mean, value.se) if isinstance(value, Estimate) else (value, 0.0)
     if not (isinstance(mean, int) or math.isfinite(mean)) or not math.isfinite(se):

@@ -75,7 +75,9 @@ def _shown(cell: Any, spec: str) -> tuple[str, str]:
     mean = cell.mean if isinstance(cell, Estimate) else cell
     if isinstance(mean, float) and not math.isfinite(mean):
         return "NaN" if math.isnan(mean) else "∞" if mean > 0 else "−∞", ""
-    text, error = show_parts(mean if isinstance(cell, Estimate) and not math.isfinite(cell.se) else cell, spec)
+    text, error = show_parts(
+        mean if isinstance(cell, Estimate) and not math.isfinite(cell.se) else cell, spec
+    )
     below_the_digits = spec.endswith(("f", "%")) and ("e" in error or _places(error) > _places(text))
     return text, "" if below_the_digits and "e" not in text else error
 

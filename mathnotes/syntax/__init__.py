@@ -18,7 +18,9 @@ from mathnotes.syntax import lines, rules
 
 @functools.cache
 def parser() -> MarkdownIt:
-    md = MarkdownIt("commonmark", {"xhtmlOut": False, "tasklists": True, "maxNesting": 60}).enable("strikethrough")
+    md = MarkdownIt("commonmark", {"xhtmlOut": False, "tasklists": True, "maxNesting": 60}).enable(
+        "strikethrough"
+    )
     lines.install(md)
     for module in pkgutil.iter_modules(rules.__path__):
         importlib.import_module(f"{rules.__name__}.{module.name}").plugin(md)

@@ -21,13 +21,20 @@ SYMBOLS = dict(
 NO_EFFECT = ("nobreak", "allowbreak", "noexpand", "expandafter", "DOTSI", "DOTSB", "DOTSX", "protect")
 STAND_INS = {
     **SYMBOLS,
-    **dict.fromkeys((*NO_EFFECT, "-", "/", "hfill", "hfil", "centering", "noindent", "displaybreak", "global"), ""),
+    **dict.fromkeys(
+        (*NO_EFFECT, "-", "/", "hfill", "hfil", "centering", "noindent", "displaybreak", "global"), ""
+    ),
     **dict.fromkeys(("require", "vspace", "message", "htmlData"), "\\ignore{#1}"),
-    **dict.fromkeys(("htmlClass", "htmlId", "htmlStyle", "class", "cssId", "style", "href", "TextOrMath"), "{#2}"),
+    **dict.fromkeys(
+        ("htmlClass", "htmlId", "htmlStyle", "class", "cssId", "style", "href", "TextOrMath"), "{#2}"
+    ),
     **dict.fromkeys(("mathnormal", "vcenter", "ensuremath", "lefteqn"), "{#1}"),
     **dict.fromkeys(("cr", "newline"), "\\\\"),
     **{name: f"\\text{{{name}}}" for name in ("TeX", "LaTeX", "KaTeX")},
-    **{name: f"\\textcolor{{{name}}}{{#1}}" for name in ("red", "blue", "green", "orange", "purple", "gray", "pink")},
+    **{
+        name: f"\\textcolor{{{name}}}{{#1}}"
+        for name in ("red", "blue", "green", "orange", "purple", "gray", "pink")
+    },
     **{name: f"\\begin{{{name}}}#1\\end{{{name}}}" for name in ("matrix", "pmatrix", "cases")},
     "*": "*",
     "pmb": "\\boldsymbol",
@@ -57,7 +64,15 @@ STAND_INS = {
     "intertext": "\\rlap{\\text{#1}}\\notag\\\\",
     "fbox": "\\boxed{\\text{#1}}",
 }
-DEFINING = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareMathOperator", "\\def", "\\gdef", "\\let")
+DEFINING = (
+    "\\newcommand",
+    "\\renewcommand",
+    "\\providecommand",
+    "\\DeclareMathOperator",
+    "\\def",
+    "\\gdef",
+    "\\let",
+)
 
 
 class Final(str):
@@ -75,7 +90,10 @@ Macros = dict[str, Macro]
 
 def table(written: Mapping[str, str]) -> Macros:
     """Macros from a mapping such as `{"norm": r"\\lVert #1 \\rVert"}`."""
-    counted = ((name, body, max(map(int, re.findall(r"(?<!\\)#(\d)(?!\w{2})", body)), default=0)) for name, body in written.items())
+    counted = (
+        (name, body, max(map(int, re.findall(r"(?<!\\)#(\d)(?!\w{2})", body)), default=0))
+        for name, body in written.items()
+    )
     return {"\\" + name.removeprefix("\\"): Macro(tokenize(body), count) for name, body, count in counted}
 
 
@@ -90,7 +108,11 @@ def expand(tex: str, macros: Macros) -> list[str]:
         if token in DEFINING:
             _define(token, stream, macros)
         elif (macro := macros.get(token) or BUILT_IN.get(token)) and not isinstance(token, Final):
-            given = [argument(stream) for _ in range(macro.arguments)] if macro.default is None else _given(macro, stream)
+            given = (
+                [argument(stream) for _ in range(macro.arguments)]
+                if macro.default is None
+                else _given(macro, stream)
+            )
             values = {f"#{number}": value for number, value in enumerate(given, 1)}
             body = [each for part in macro.body for each in values.get(part, [part])]
             if (room := room - len(body) - 1) < 0:
@@ -103,7 +125,10 @@ def expand(tex: str, macros: Macros) -> list[str]:
 
 def _given(macro: Macro, stream: deque[str]) -> list[Any]:
     first = optional(stream)
-    return [macro.default if first is None else first, *(argument(stream) for _ in range(macro.arguments - 1))]
+    return [
+        macro.default if first is None else first,
+        *(argument(stream) for _ in range(macro.arguments - 1)),
+    ]
 
 
 def _define(command: str, stream: deque[str], macros: Macros) -> None:

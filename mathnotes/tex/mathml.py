@@ -21,16 +21,43 @@ SIZES = {"tiny": 50, "sixptsize": 60, "scriptsize": 70, "footnotesize": 80, "sma
 SIZES |= {"large": 120, "Large": 144, "LARGE": 173, "huge": 207, "Huge": 249}
 TEXT = dict.fromkeys(("text", "textrm", "textnormal", "textmd", "textup", "mbox", "hbox"), "")
 TEXT |= {"textbf": "font-weight:bold;", "textit": "font-style:italic;", "emph": "font-style:italic;"}
-TEXT |= {"textsf": "font-family:sans-serif;", "texttt": "font-family:monospace;", "textsc": "font-variant:small-caps;"}
+TEXT |= {
+    "textsf": "font-family:sans-serif;",
+    "texttt": "font-family:monospace;",
+    "textsc": "font-variant:small-caps;",
+}
 BOXES = {  # commands of one argument, and the class that draws each
-    **{name: name for name in ("boxed", "cancel", "bcancel", "xcancel", "sout", "circled", "overline", "underline")},
+    **{
+        name: name
+        for name in ("boxed", "cancel", "bcancel", "xcancel", "sout", "circled", "overline", "underline")
+    },
     **dict.fromkeys(("reflectbox", "mathreflectbox"), "reflected"),
     **{f"{prefix}{side}lap": f"lap {side}" for prefix in ("", "math") for side in "lrc"},
 }
 FONT = re.compile(r"\\(math(rm|bf|it|sf|tt|bb|cal|scr|frak)|boldsymbol|bm)")
 SPACES = ("hspace", "kern", "hskip", "mkern", "mskip", "mspace")
-ACCENTS = dict(zip("'`^\"~=.uvHrc", "\u0301\u0300\u0302\u0308\u0303\u0304\u0307\u0306\u030c\u030b\u030a\u0327", strict=True))
-OWN = {*SIZES, *TEXT, *BOXES, *SPACES, "begin", "end", "left", "right", "tag", "label", "val", "colorbox", "smash"}
+ACCENTS = dict(
+    zip(
+        "'`^\"~=.uvHrc",
+        "\u0301\u0300\u0302\u0308\u0303\u0304\u0307\u0306\u030c\u030b\u030a\u0327",
+        strict=True,
+    )
+)
+OWN = {
+    *SIZES,
+    *TEXT,
+    *BOXES,
+    *SPACES,
+    "begin",
+    "end",
+    "left",
+    "right",
+    "tag",
+    "label",
+    "val",
+    "colorbox",
+    "smash",
+}
 ANGLES = {"<": "\\langle ", ">": "\\rangle ", "\\mid": "|"}
 MARKER = re.compile("<mtext>\ue000(\\d+)</mtext>")
 
@@ -111,7 +138,9 @@ class _Formula:
     def _character(self, character: str, stream: deque[Node]) -> str:
         if _is_wide(character):  # Korean words keep their spaces
             words: list[Node] = [character]
-            while stream and (_is_wide(stream[0]) or (stream[0] == " " and len(stream) > 1 and _is_wide(stream[1]))):
+            while stream and (
+                _is_wide(stream[0]) or (stream[0] == " " and len(stream) > 1 and _is_wide(stream[1]))
+            ):
                 words.append(stream.popleft())
             return self._leaf(self._text(words))
         if is_known(character) and character != "\ue000":
@@ -145,7 +174,9 @@ class _Formula:
         match name:
             case "color" | "textcolor":
                 style = f'style="color:{_colour(stream)}"'
-                scope = take(stream) if name == "textcolor" else [stream.popleft() for _ in range(len(stream))]
+                scope = (
+                    take(stream) if name == "textcolor" else [stream.popleft() for _ in range(len(stream))]
+                )
                 return self._coloured(style, scope)
             case "colorbox" | "fcolorbox":
                 frame = f"border:0.05em solid {_colour(stream)};" if name == "fcolorbox" else ""
@@ -157,7 +188,9 @@ class _Formula:
             case "rule":
                 optional(stream)
                 width, height = (tables.length(source(take(stream))) for _ in range(2))
-                return self._leaf(f'<mspace width="{width}" height="{height}" style="background:currentcolor"></mspace>')
+                return self._leaf(
+                    f'<mspace width="{width}" height="{height}" style="background:currentcolor"></mspace>'
+                )
             case "raisebox":
                 style = f"position:relative;bottom:{tables.length(source(take(stream)))}"
                 return self._leaf(f'<mrow style="{style}">{self._text(take(stream))}</mrow>')
@@ -173,8 +206,12 @@ class _Formula:
             case "verb":
                 if (mark := take(stream)[0]) not in stream:
                     raise Mistake("\\verb is never closed")
-                return self._leaf(f"<mtext><code>{html.escape(source(iter(stream.popleft, mark)))}</code></mtext>")
-            case "underbrace" | "overbrace":  # as a mere base, or Firefox sets its label as an accent, at full size
+                return self._leaf(
+                    f"<mtext><code>{html.escape(source(iter(stream.popleft, mark)))}</code></mtext>"
+                )
+            case (
+                "underbrace" | "overbrace"
+            ):  # as a mere base, or Firefox sets its label as an accent, at full size
                 base = f"{{\\{name}{{{self._tex(take(stream))}}}\\hspace{{0em}}}}"
                 stream.appendleft("\\limits")
                 return base
@@ -185,7 +222,9 @@ class _Formula:
                 return base
             case "link":  # what a reference inside a formula has become
                 address = html.escape(bytes.fromhex(source(take(stream))).decode())
-                return self._leaf(f'<mtext><a href="{address}">{html.escape(source(take(stream)))}</a></mtext>')
+                return self._leaf(
+                    f'<mtext><a href="{address}">{html.escape(source(take(stream)))}</a></mtext>'
+                )
             case "ignore" | "label":
                 take(stream)
                 return " "
@@ -230,13 +269,17 @@ class _Formula:
             if node in ("$", "\\(") and (closer := "$" if node == "$" else "\\)") in stream:
                 inner = self.inner(list(iter(stream.popleft, closer)))
             elif isinstance(node, Group) or name in TEXT:
-                inner = self._text(node.nodes if isinstance(node, Group) else take(stream), style + TEXT.get(name, ""))
+                inner = self._text(
+                    node.nodes if isinstance(node, Group) else take(stream), style + TEXT.get(name, "")
+                )
             elif name in SIZES or name in ("bf", "it"):
                 css = f"font-size:{SIZES[name]}%;" if name in SIZES else TEXT[f"text{name}"]
                 inner = self._text([stream.popleft() for _ in range(len(stream))], style + css)
             elif name in ("color", "textcolor"):
                 css = f"color:{_colour(stream)};"
-                scope = take(stream) if name == "textcolor" else [stream.popleft() for _ in range(len(stream))]
+                scope = (
+                    take(stream) if name == "textcolor" else [stream.popleft() for _ in range(len(stream))]
+                )
                 inner = self._text(scope, style + css)
             elif name in BOXES:
                 inner = f'<mrow class="{BOXES[name]}">{self._text(take(stream), style)}</mrow>'
@@ -253,7 +296,11 @@ class _Formula:
                 opening = f'<mtext style="{style}">' if style else "<mtext>"
                 pieces += [f"{opening}{text}</mtext>"] * bool(words) + [inner] * bool(inner)
                 words = ""
-        return pieces[0] if len(pieces) == 1 and pieces[0].startswith("<mtext") and not inner else f"<mrow>{''.join(pieces)}</mrow>"
+        return (
+            pieces[0]
+            if len(pieces) == 1 and pieces[0].startswith("<mtext") and not inner
+            else f"<mrow>{''.join(pieces)}</mrow>"
+        )
 
 
 def _convert(tex: str, display: bool) -> str:
@@ -289,7 +336,12 @@ def _groups_ahead(stream: deque[Node]) -> int:
 
 
 def _is_wide(node: Node) -> bool:
-    return isinstance(node, str) and len(node) == 1 and node.isalpha() and unicodedata.east_asian_width(node) == "W"
+    return (
+        isinstance(node, str)
+        and len(node) == 1
+        and node.isalpha()
+        and unicodedata.east_asian_width(node) == "W"
+    )
 
 
 def _length(stream: deque[Node]) -> str:

@@ -65,13 +65,17 @@ def _without_marks(nodes: list[Node]) -> tuple[list[Node], list[Node]]:
     return rest, marks
 
 
-def _line(nodes: list[Node], counted: bool, counter: Iterator[int], labels: list[tuple[str, str]]) -> list[Node]:
+def _line(
+    nodes: list[Node], counted: bool, counter: Iterator[int], labels: list[tuple[str, str]]
+) -> list[Node]:
     if nodes.count("\\tag") > 1:  # lines of one display, each with its own
         return [node for row in lines(nodes) for node in ("\\\\", *_one(row, False, counter, labels))][1:]
     return _one(nodes, counted, counter, labels)
 
 
-def _one(nodes: list[Node], counted: bool, counter: Iterator[int], labels: list[tuple[str, str]]) -> list[Node]:
+def _one(
+    nodes: list[Node], counted: bool, counter: Iterator[int], labels: list[tuple[str, str]]
+) -> list[Node]:
     rest, marks = _without_marks(nodes)
     pairs = list(itertools.pairwise(marks))
     names = [source(b.nodes).strip() for a, b in pairs if a == "\\label" and isinstance(b, Group)]

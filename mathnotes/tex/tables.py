@@ -35,7 +35,11 @@ def length(text: str) -> str:
     if not (found := LENGTH.fullmatch(text)):
         raise Mistake(f"{text.strip()!r} is not a length such as 4pt or 1em")
     size, unit = float(found[1]), found[2]
-    return f"{size / {'mu': 18, 'pt': 10, 'bp': 10}[unit]:.4g}em" if unit in ("mu", "pt", "bp") else f"{size:g}{unit}"
+    return (
+        f"{size / {'mu': 18, 'pt': 10, 'bp': 10}[unit]:.4g}em"
+        if unit in ("mu", "pt", "bp")
+        else f"{size:g}{unit}"
+    )
 
 
 def table(group: Group, math: Convert, text: Convert) -> str:
@@ -60,10 +64,16 @@ def table(group: Group, math: Convert, text: Convert) -> str:
             # An empty group lets an operator at the start of a cell keep its space.
             padded = [*[Group("{", [])] * (align == "L"), *nodes]
             styled = f' style="{style}"' * bool(style)
-            cells.append(f'<mtd class="{"pair " * align.isupper()}{align.lower()}{" ruled" * bool(bars)}"{styled}>{math(padded)}</mtd>')
+            cells.append(
+                f'<mtd class="{"pair " * align.isupper()}{align.lower()}{" ruled" * bool(bars)}"{styled}>{math(padded)}</mtd>'
+            )
         if tagged:
             anchors = "".join(f'<mspace id="{escape(label)}"></mspace>' for label in row.labels)
-            cells = ['<mtd class="margin"></mtd>', *cells, f'<mtd class="margin r">{anchors}{text(row.tag)}</mtd>']
+            cells = [
+                '<mtd class="margin"></mtd>',
+                *cells,
+                f'<mtd class="margin r">{anchors}{text(row.tag)}</mtd>',
+            ]
         drawn.append(f"<mtr>{''.join(cells)}</mtr>")
     size = 'displaystyle="false"' if name in TEXT_SIZE | SCRIPT_SIZE else 'displaystyle="true"'
     size += ' scriptlevel="1"' * (name == "smallmatrix")
@@ -74,7 +84,9 @@ def table(group: Group, math: Convert, text: Convert) -> str:
 def _columns(kind: str, stream: deque[Node]) -> tuple[str, dict[int, str]]:
     """The alignments, and the kind of line before each column that has one."""
     name = kind.rstrip("*")
-    if name in ("aligned", "gathered", "alignedat", "array") and re.match(r"\s*\[[tbc]\]", source(list(stream)[:5])):
+    if name in ("aligned", "gathered", "alignedat", "array") and re.match(
+        r"\s*\[[tbc]\]", source(list(stream)[:5])
+    ):
         optional(stream)
     if name in ("alignat", "alignedat"):
         take(stream)
@@ -82,12 +94,16 @@ def _columns(kind: str, stream: deque[Node]) -> tuple[str, dict[int, str]]:
         return align, {}
     if not name.endswith("array") or name == "eqnarray":
         return COLUMNS[name], {}
-    written = re.sub(r"\*\{(\d\d?)\}\{([^{}]*)\}", lambda found: int(found[1]) * found[2], source(take(stream)))
+    written = re.sub(
+        r"\*\{(\d\d?)\}\{([^{}]*)\}", lambda found: int(found[1]) * found[2], source(take(stream))
+    )
     written = re.sub(r"[@!]\{[^{}]*\}|\s", "", re.sub(r"[pmb]\{[^{}]*\}", "l", written))
     if set(written) - set("lcr|:"):
         raise Mistake(f"an array's columns are l, c, r and |, not {written!r}")
     lined = ((len(re.sub("[|:]", "", written[:at])), mark) for at, mark in enumerate(written) if mark in "|:")
-    return re.sub("[|:]", "", written) + "c" * 50, {i: "solid" if mark == "|" else "dashed" for i, mark in lined}
+    return re.sub("[|:]", "", written) + "c" * 50, {
+        i: "solid" if mark == "|" else "dashed" for i, mark in lined
+    }
 
 
 class _Row:
@@ -98,7 +114,11 @@ class _Row:
         self.gap, self.rule, self.labels = "", "", []
         self.tag: list[Node] = []
         # Brackets that hold no length are the start of the row, as in an interval.
-        if not first and (found := re.match(r"\s*\[([^]]*)\]", source(nodes[:20]))) and LENGTH.fullmatch(found[1]):
+        if (
+            not first
+            and (found := re.match(r"\s*\[([^]]*)\]", source(nodes[:20])))
+            and LENGTH.fullmatch(found[1])
+        ):
             self.gap = length(source(optional(stream) or ""))
         while stream:
             node = stream.popleft()

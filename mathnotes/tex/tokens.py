@@ -28,7 +28,9 @@ def tokenize(tex: str) -> list[str]:
     tokens: list[str] = []
     for token in TOKEN.findall(tex):
         if token[0] == "%" and tokens and (tokens[-1].isdigit() or tokens[-1].startswith("\\val{")):
-            raise Mistake("% after a number starts a comment, which would hide the rest of the line; write \\%")
+            raise Mistake(
+                "% after a number starts a comment, which would hide the rest of the line; write \\%"
+            )
         if token.isspace() or (token[0] == "\\" and token[1:].isspace() and tokens[-1:] == ["\\\\"]):
             tokens.append(" ")
         elif token[0] != "%":
@@ -48,7 +50,9 @@ def tree(tokens: Iterable[str]) -> list[Node]:
             if len(open_groups) > MAX_DEPTH:
                 raise Mistake(f"groups lie over {MAX_DEPTH} deep")
         elif token in ("}", "\\right", "\\end"):
-            kind = "{" if token == "}" else "left" if token == "\\right" else "".join(argument(stream)).strip()
+            kind = (
+                "{" if token == "}" else "left" if token == "\\right" else "".join(argument(stream)).strip()
+            )
             if (group := open_groups.pop()).kind != kind or not open_groups:
                 raise Mistake(f"{_opener(group.kind if open_groups else kind)} and its end do not pair up")
             group.fences = group.fences[0], "".join(argument(stream)) if token == "\\right" else ""

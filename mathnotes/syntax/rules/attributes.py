@@ -25,7 +25,12 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def inline(state: StateInline, silent: bool) -> bool:
-    if silent or state.pending or not state.tokens or not (found := LIST.match(state.src, state.pos, state.posMax)):
+    if (
+        silent
+        or state.pending
+        or not state.tokens
+        or not (found := LIST.match(state.src, state.pos, state.posMax))
+    ):
         return False
     if state.tokens[-1].type not in INLINE and state.tokens[-1].content not in ("*", "_"):
         return False
@@ -39,7 +44,11 @@ def blocks(state: StateCore) -> None:
     for token in state.tokens:
         if token.nesting:
             opened.append(token) if token.nesting > 0 else opened.pop()
-        elif token.type == "inline" and opened and (found := AT_END.search(token.content, max(len(token.content) - 300, 0))):
+        elif (
+            token.type == "inline"
+            and opened
+            and (found := AT_END.search(token.content, max(len(token.content) - 300, 0)))
+        ):
             owner = opened[-2] if opened[-1].type == "box_title_open" or opened[-1].hidden else opened[-1]
             if found["block"] or found[1] == "\n" or opened[-1].type != "paragraph_open":
                 token.content = token.content[: found.start()].rstrip()

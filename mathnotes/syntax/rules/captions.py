@@ -23,7 +23,9 @@ def caption(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     line = start + 1
     while line < end and not ends_paragraph(state, line):
         line += 1
-    push_inline(state, state.getLines(start, line, state.blkIndent, False).lstrip()[2:], start, line).info = "caption"
+    push_inline(
+        state, state.getLines(start, line, state.blkIndent, False).lstrip()[2:], start, line
+    ).info = "caption"
     state.line = line
     return True
 
@@ -46,10 +48,14 @@ def exhibits(state: StateCore) -> None:
         if token.info == "caption" and token.type == "inline":
             continue
         done.append(token)
-        captions = [following] if following and following.type == "inline" and following.info == "caption" else []
+        captions = (
+            [following] if following and following.type == "inline" and following.info == "caption" else []
+        )
         if (captions or token.type == "directive_block") and (found := _exhibit(done)):
             kind, start = found
             name = token.content if token.type == "directive_block" else ""
-            done.insert(start, Token("exhibit_open", "figure", 1, map=done[start].map, info=kind, content=name))
+            done.insert(
+                start, Token("exhibit_open", "figure", 1, map=done[start].map, info=kind, content=name)
+            )
             done += [*captions, Token("exhibit_close", "figure", -1)]
     state.tokens = done

@@ -15,5 +15,11 @@ def comment(state: StateInline, silent: bool) -> bool:
     if not state.src.startswith("%%", state.pos):
         return False
     if (end := state.src.find("%%", state.pos + 2, state.posMax)) < 0:
-        return take(state, silent, "mistake", state.pos + 2, "this %% comment is never closed; add %%, or use backticks")
+        return take(
+            state,
+            silent,
+            "mistake",
+            state.pos + 2,
+            "this %% comment is never closed; add %%, or use backticks",
+        )
     return take(state, silent, "comment", end + 2)

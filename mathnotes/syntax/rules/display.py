@@ -13,7 +13,9 @@ DOUBLE = re.compile(r"\$\$((?:\\.|[^$\\]|\$(?!\$))*)\$\$", re.DOTALL)
 LABEL = re.compile(r"[ \t]*\{ *#([\w:.-]+) *\}")
 ENDS_LINE = re.compile(r"[ \t]*(?:\{\{\s*claim\b[^{}]*\}\}[ \t]*)?(?:\n|$)")
 BRACKETS = re.compile(r"\\\[((?:(?!\\\[\s).){1,5000}?)\\\](?=[ \t]*(?:\n|$))", re.DOTALL)
-PARENTHESES = re.compile(r"\\\((?=[^)\n]{0,200}(?:[_^=]|\\[A-Za-z])|[A-Za-z][^\s가-힣]{0,20}\\\)| [A-Za-z] \\\))(.{1,2000}?)\\\)")
+PARENTHESES = re.compile(
+    r"\\\((?=[^)\n]{0,200}(?:[_^=]|\\[A-Za-z])|[A-Za-z][^\s가-힣]{0,20}\\\)| [A-Za-z] \\\))(.{1,2000}?)\\\)"
+)
 BEGIN = re.compile(r"\\begin\{(\w+\*?)\}")
 COMMAND = re.compile(r"(\\[A-Za-z]+)(\{?)")
 OUTSIDE = "this line has TeX outside a formula; put it between $ or $$, or in backticks"
@@ -44,16 +46,22 @@ def backslash_math(state: StateInline, silent: bool) -> bool:
         return False
     if found := PARENTHESES.match(src, start, state.posMax):
         return take(state, silent, "math", found.end(), found[1])
-    if src[start - 1 : start] in ("", "\n", " ", "\t") and (found := BRACKETS.match(src, start, state.posMax)):
+    if src[start - 1 : start] in ("", "\n", " ", "\t") and (
+        found := BRACKETS.match(src, start, state.posMax)
+    ):
         if not src[:start].rpartition("\n")[2].strip() or re.search(r"\\[A-Za-z]|[_^=]", found[1]):
             return take(state, silent, "math", found.end(), found[1], display=True)
     if found := BEGIN.match(src, start, state.posMax):
         if end := environment_end(src, start, found[1], state.posMax):
             return take(state, silent, "math", end, src[start:end], display=True)
-        return take(state, silent, "mistake", state.posMax, f"{found[0]} is never closed; add \\end{{{found[1]}}}")
+        return take(
+            state, silent, "mistake", state.posMax, f"{found[0]} is never closed; add \\end{{{found[1]}}}"
+        )
     if found := re.compile(r"\\(?:eq)?ref\{[^{}]*\}").match(src, start, state.posMax):
         return take(state, silent, "math", found.end(), found[0])
-    if (found := COMMAND.match(src, start, state.posMax)) and (found[2] or (len(found[1]) > 2 and is_known(found[1]))):
+    if (found := COMMAND.match(src, start, state.posMax)) and (
+        found[2] or (len(found[1]) > 2 and is_known(found[1]))
+    ):
         return take(state, silent, "mistake", found.end(), OUTSIDE)
     return False
 

@@ -60,7 +60,9 @@ def reading(body: str, after: str) -> str:
     prose = bool(PROSE.search(re.sub(r"\{[^{}]*\}|\\[A-Za-z]+", "", body)))
     texy, amount = bool(TEX.search(body)), AMOUNT.match(body)
     tight = not (body[0].isspace() or body[-1].isspace())
-    opens_next = body[-1] in " \t\n(" and bool(re.match(r"[A-Za-z\\]", after))  # the second dollar starts a formula
+    opens_next = body[-1] in " \t\n(" and bool(
+        re.match(r"[A-Za-z\\]", after)
+    )  # the second dollar starts a formula
     if amount and not texy:
         if after[:1].isdigit() or (opens_next and (prose or not OPERATOR.search(body))):
             return "money"
@@ -71,4 +73,9 @@ def reading(body: str, after: str) -> str:
         return "money"  # the sign itself is being talked of
     if opens_next and prose:
         return "money" if amount else "unclosed"
-    return "formula" if (tight or texy or OPERATOR.search(body) or not prose) and not (opens_next and body.strip().isupper() and len(body) > 3) else "either"
+    return (
+        "formula"
+        if (tight or texy or OPERATOR.search(body) or not prose)
+        and not (opens_next and body.strip().isupper() and len(body) > 3)
+        else "either"
+    )

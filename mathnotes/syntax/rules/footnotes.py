@@ -38,4 +38,10 @@ def plugin(md: MarkdownIt) -> None:
 def undefined(state: StateInline, silent: bool) -> bool:
     if silent or not (found := REFERENCE.match(state.src, state.pos, state.posMax)):
         return False
-    return take(state, silent, "mistake", found.end(), f"the footnote {found[0]} has no text; add a line `{found[0]}: …`")
+    return take(
+        state,
+        silent,
+        "mistake",
+        found.end(),
+        f"the footnote {found[0]} has no text; add a line `{found[0]}: …`",
+    )

@@ -22,14 +22,25 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def wikilink(state: StateInline, silent: bool) -> bool:
-    if silent or state.src[state.pos] not in "![" or not (found := WIKI.match(state.src, state.pos, state.posMax)):
+    if (
+        silent
+        or state.src[state.pos] not in "!["
+        or not (found := WIKI.match(state.src, state.pos, state.posMax))
+    ):
         return False
     target, text = found[2].strip(), (found[3] or "").strip()
-    if state.src.startswith(("(", "["), found.end()) or state.linkLevel or target.upper() in state.env.get("references", ()):
+    if (
+        state.src.startswith(("(", "["), found.end())
+        or state.linkLevel
+        or target.upper() in state.env.get("references", ())
+    ):
         return False  # CommonMark's own link, whose text has brackets
     if found[1] and IMAGE.fullmatch(target):
         token = state.push("image", "img", 0)
-        token.attrs, token.children = {"src": target}, [Token("text", "", 0, content=f"|{text}" if text[:1].isdigit() else text)]
+        token.attrs, token.children = (
+            {"src": target},
+            [Token("text", "", 0, content=f"|{text}" if text[:1].isdigit() else text)],
+        )
     else:
         token = _link(state, target, text or target.strip("#").replace("#", " > "))
     token.info, token.markup, token.meta, state.pos = "wiki", found[0], {"named": bool(text)}, found.end()
@@ -53,8 +64,12 @@ def broken_link(state: StateInline, silent: bool) -> bool:
     if silent or state.src[state.pos] != "[":
         return False
     if found := SPACED.match(state.src, state.pos, state.posMax):
-        return take(state, silent, "mistake", found.end(), f"an address with spaces needs brackets: (<{found[1]}>)")
-    if (found := UNDEFINED.match(state.src, state.pos, state.posMax)) and not re.fullmatch(r"[][\d,.\s-]+", found[0]):
+        return take(
+            state, silent, "mistake", found.end(), f"an address with spaces needs brackets: (<{found[1]}>)"
+        )
+    if (found := UNDEFINED.match(state.src, state.pos, state.posMax)) and not re.fullmatch(
+        r"[][\d,.\s-]+", found[0]
+    ):
         return take(state, silent, "mistake", found.end(), f"dead link {found[0]}; define its reference")
     return False
 

@@ -17,9 +17,19 @@ def plugin(md: MarkdownIt) -> None:
 
 def tabbed_text(state: StateCore) -> None:
     for token in state.tokens:
-        if token.type == "inline" and "\t" in token.content and token.info != "html" and token.map and token.children:
+        if (
+            token.type == "inline"
+            and "\t" in token.content
+            and token.info != "html"
+            and token.map
+            and token.children
+        ):
             prose = token.content
             for child in token.children:
-                prose = prose.replace(child.markup, "\n" * child.markup.count("\n"), 1) if child.type in ("math", "comment") else prose
+                prose = (
+                    prose.replace(child.markup, "\n" * child.markup.count("\n"), 1)
+                    if child.type in ("math", "comment")
+                    else prose
+                )
             if found := ROWS.search(prose):
                 token.children.append(mistake(MEND, token.map[0] + prose.count("\n", 0, found.start())))

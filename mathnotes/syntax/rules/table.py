@@ -23,7 +23,12 @@ def table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if start + 2 > end or state.sCount[start + 1] < state.blkIndent or "|" not in text_of(state, start):
         return False
     rule = text_of(state, start + 1).rstrip()
-    if "-" not in rule or not RULE.fullmatch(rule) or state.is_code_block(start) or state.is_code_block(start + 1):
+    if (
+        "-" not in rule
+        or not RULE.fullmatch(rule)
+        or state.is_code_block(start)
+        or state.is_code_block(start + 1)
+    ):
         return False
     if silent:
         return True
@@ -54,12 +59,19 @@ def cells(row: str) -> list[str]:
         found += [""] * (typed == "|")
         found[-1] += "" if typed == "|" else typed.replace("\\|", "|") if typed[0] in "`[" else typed
         at += len(typed)
-    return [cell.strip() for cell in found[row.startswith("|") : len(found) - (len(found) > 1 and not found[-1].strip())]]
+    return [
+        cell.strip()
+        for cell in found[row.startswith("|") : len(found) - (len(found) > 1 and not found[-1].strip())]
+    ]
 
 
 def _ends_table(state: StateBlock, line: int) -> bool:
     text = text_of(state, line)
-    return state.isEmpty(line) or text.startswith((": ", "$$")) or ("|" not in text[:1] and ends_paragraph(state, line))
+    return (
+        state.isEmpty(line)
+        or text.startswith((": ", "$$"))
+        or ("|" not in text[:1] and ends_paragraph(state, line))
+    )
 
 
 def _row(state: StateBlock, line: int, tag: str, aligns: list[str | None]) -> str:

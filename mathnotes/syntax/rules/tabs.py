@@ -24,7 +24,11 @@ def tabs(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
     number = state.env["tab_sets"] = state.env.get("tab_sets", 0) + 1
     at, labels, line = len(state.tokens), [], start  # type: int, list[tuple[int, re.Match[str]]], int
-    while line < end and state.sCount[line] == state.sCount[start] and (found := START.fullmatch(text_of(state, line))):
+    while (
+        line < end
+        and state.sCount[line] == state.sCount[start]
+        and (found := START.fullmatch(text_of(state, line)))
+    ):
         if labels and "!" in found[1]:  # begins a new set
             break
         labels.append((line, found))
@@ -34,8 +38,15 @@ def tabs(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         line = state.line
     chosen = next((i for i, (_, found) in enumerate(labels) if "+" in found[1]), 0)
     name = f"__tabbed_{number}"
-    radios = (f'<input id="{name}_{i}" name="{name}" type="radio"{" checked" * (i == chosen)}>' for i in range(len(labels)))
-    head = [_markup(f'<div class="tabbed-set tabbed-alternate" data-tabs="{number}:{len(labels)}">{"".join(radios)}')]
+    radios = (
+        f'<input id="{name}_{i}" name="{name}" type="radio"{" checked" * (i == chosen)}>'
+        for i in range(len(labels))
+    )
+    head = [
+        _markup(
+            f'<div class="tabbed-set tabbed-alternate" data-tabs="{number}:{len(labels)}">{"".join(radios)}'
+        )
+    ]
     head.append(_markup('<div class="tabbed-labels">'))
     for i, (line, found) in enumerate(labels):
         label = Token("inline", "", 0, map=[line, line + 1], content=found[2], children=[])
