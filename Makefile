@@ -2,13 +2,22 @@ PYTHON ?= python3
 BIN = .venv/bin
 export NO_MKDOCS_2_WARNING = 1
 
-.PHONY: serve site test slow lint bench
+.PHONY: serve site check lab test slow lint bench
 
 serve: .venv/has-site
 	$(BIN)/mkdocs serve
 
 site: .venv/has-site
 	$(BIN)/mkdocs build --strict
+
+check: .venv/has-site
+	$(BIN)/mathnotes check
+
+lab: .venv/has-site .venv/has-lab
+	mkdir -p .venv/share/jupyter/lab/settings
+	echo '{"@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Jupytext Notebook"}}}' \
+		> .venv/share/jupyter/lab/settings/overrides.json
+	$(BIN)/jupyter lab --notebook-dir docs/labs
 
 test: .venv/has-site .venv/has-test
 	$(BIN)/pytest
@@ -25,8 +34,9 @@ bench: .venv/has-site .venv/has-test .venv/has-peers
 	$(BIN)/python -m tests.benchmarks $(SUITES)
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; v = sys.version_info[:2]; (3, 11) <= v <= (3, 14) or sys.exit("mathnotes needs Python 3.11 to 3.14, not %d.%d; name one, as in: make PYTHON=python3.12" % v)'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
-.venv/has-%: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[$*]'
+.venv/has-%: pyproject.toml constraints.txt requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --requirement requirements.txt --editable '.[$*]'
 	touch $@

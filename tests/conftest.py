@@ -2,28 +2,46 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from tests.support import Project, python
+from mathnotes.jobs.runner import Runner
+from mathnotes.pages.plan import FONTS
+from tests.support import ROOT, Project, python
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    """The real site, built strictly for a sub-path. Building it also warms the cache for other tests."""
+def fonts(tmp_path_factory):
+    """Puts the web fonts into the cache that each small site starts from."""
+    with FileLock(tmp_path_factory.getbasetemp().parent / "fonts.lock"):
+        Runner(ROOT).run(FONTS)
+
+
+@pytest.fixture(scope="session")
+def site(fonts, tmp_path_factory):
+    """The real site, built strictly for a sub-path."""
     folder = tmp_path_factory.mktemp("host") / "project"
     url = "https://example.org/project/"
     with FileLock(tmp_path_factory.getbasetemp().parent / "site.lock"):  # one worker computes for all
-        done = python("-m", "mkdocs", "build", "--strict", "-d", folder, SITE_URL=url)
+        done = python(
+            "-m",
+            "mkdocs",
+            "build",
+            "--strict",
+            "-d",
+            folder,
+            SITE_URL=url,
+            REPO_URL="https://example.org/notes.git",
+        )
     assert done.returncode == 0, done.stderr
     return folder
 
 
 @pytest.fixture
-def project(site, tmp_path):
+def project(fonts, tmp_path):
     return Project(tmp_path / "수학 노트")
 
 
 @pytest.fixture(scope="module")
-def shared_project(site, tmp_path_factory):
+def shared_project(fonts, tmp_path_factory):
     return Project(tmp_path_factory.mktemp("project") / "수학 노트")

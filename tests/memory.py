@@ -29,7 +29,7 @@ class Built:
         if report:
             plan.reports["own"] = job.experiment("own", 0)
             results["experiment-own-0"] = report
-        paths = {name: ROOT / "docs/assets/icon.svg" for name in files}
+        paths = dict.fromkeys(files, ROOT / "docs/assets/icon.svg")
         self.world, site = World(Settings(ROOT, 0, site_url), documents, paths, plan, results), Site()
         self.pages, problems = site.render(self.world)
         self.linked = Linked(self.world, self.pages, {*files, *site.files(self.world, self.pages.values())})

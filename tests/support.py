@@ -11,14 +11,28 @@ import subprocess
 import sys
 import textwrap
 import time
+import urllib.error
 import urllib.request
 from pathlib import Path
+from unittest import mock
+
+import pytest
 
 from mathnotes import cache
+from mathnotes.jobs.runner import Runner
 
 ROOT = Path(__file__).resolve().parent.parent
-NOTES = ["rl-basics", "mcts", "ucb", "sampling-error", "beyond-ucb"]
-LABS = NOTES[:4]
+# The pages that came with the project have tests of their own, for as long as they are here. No other page has.
+_SHIPPED = ["rl-basics", "mcts", "ucb", "sampling-error", "beyond-ucb", "other-arms"]
+NOTES, LABS = (
+    [s for s in _SHIPPED if (ROOT / "docs" / kind / f"{s}.md").exists()] for kind in ("notes", "labs")
+)
+
+
+def needs(*notes):
+    return pytest.mark.skipif(
+        not set(notes or _SHIPPED) <= set(NOTES), reason="the note that this tests is gone"
+    )
 
 
 def python(*arguments, cwd=ROOT, **variables):
@@ -55,11 +69,19 @@ class Project:
         )
         shutil.copy(ROOT / "mkdocs.yml", root)
         if not whole:
-            self.edit("mkdocs.yml", "  - 용어집: glossary.md\n", "")
+            config = (root / "mkdocs.yml").read_text(encoding="utf-8")
+            nav = "nav:\n  - 처음: index.md\n  - 노트: notes/\n  - 실습: labs/\n"
+            self.write("mkdocs.yml", re.sub(r"(?m)^nav:\n(?: .*\n)+", nav, config))
             self.write("docs/index.md", "# 처음\n\n{{ contents }}\n")
         if warm and cache.folder().exists():
-            shutil.copytree(cache.folder(), root / ".cache", ignore=shutil.ignore_patterns("*.partial"))
-        self.variables = {"MATHNOTES_CACHE": str(root / ".cache"), "NO_MKDOCS_2_WARNING": "1", "SITE_URL": ""}
+            unwanted = ("*.partial",) if whole else ("*.partial", "experiment-*", "advance-*", "grow_each-*")
+            shutil.copytree(cache.folder(), root / ".cache", ignore=shutil.ignore_patterns(*unwanted))
+        self.variables = {
+            "MATHNOTES_CACHE": str(root / ".cache"),
+            "NO_MKDOCS_2_WARNING": "1",
+            "SITE_URL": "",
+            "REPO_URL": "",
+        }
 
     def write(self, name, content):
         path = self.root / name
@@ -80,6 +102,12 @@ class Project:
         code = textwrap.indent(textwrap.dedent(body).strip(), "    ")
         self.write(f"mathnotes/experiments/{slug}.py", f"{header}{code}\n    return report\n")
         self.write(f"docs/notes/{slug}.md", f"---\nexperiment: {slug}\n---\n# {slug}\n\n{text}\n")
+
+    def compute(self, *jobs):
+        """The results, from a new Runner as in a new build, and the files of the jobs that it computed."""
+        computed = []
+        with mock.patch.dict(os.environ, self.variables):
+            return [*Runner(self.root, lambda job: computed.append(job.file)).run(jobs).values()], computed
 
     def run(self, *arguments, **variables):
         return python("-m", *arguments, cwd=self.root, **(self.variables | variables))
@@ -116,11 +144,11 @@ class Project:
         return (self.root / "log.txt").read_text(encoding="utf-8")
 
     @contextlib.contextmanager
-    def serving(self):
+    def serving(self, *options):
         """Run `mkdocs serve`, and give its address."""
         with socket.create_server(("127.0.0.1", 0)) as probe:
             address = f"127.0.0.1:{probe.getsockname()[1]}"
-        server = self.start("mkdocs", "serve", "-a", address)
+        server = self.start("mkdocs", "serve", "-a", address, *options)
         try:
             wait_for(lambda: "Serving on" in self.log() or server.poll() is not None, 600)
             assert server.poll() is None, self.log()
@@ -131,8 +159,12 @@ class Project:
 
 
 def fetch(url):
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=120) as response:
-        return response.read().decode()
+    try:
+        return (
+            urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=60).read().decode()
+        )
+    except urllib.error.HTTPError as error:
+        return error.read().decode()
 
 
 def chromium():

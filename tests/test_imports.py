@@ -1,16 +1,54 @@
 """The direction of imports."""
 
 import ast
+import importlib.metadata
+import re
+import sys
+import tomllib
 
 import pytest
 
 from tests.support import ROOT, python
 
 LAYERS = (
-    *("arguments", "cache", "estimate", "kernels", "stats", "bandits", "rl", "mcts"),
-    *("report", "figures", "experiments", "pages", "plugin", "cli", "__main__"),
+    *(
+        "arguments",
+        "cache",
+        "numerals",
+        "margins",
+        "estimate",
+        "exercises",
+        "kernels",
+        "stats",
+        "bandits",
+        "rl",
+        "mcts",
+    ),
+    *(
+        "report",
+        "hangul",
+        "figures",
+        "korean",
+        "jobs",
+        "tex",
+        "syntax",
+        "pages",
+        "importing",
+        "plugin",
+        "cli",
+        "__main__",
+    ),
 )
-FILES = [path for path in (ROOT / "mathnotes").rglob("*.py") if path != ROOT / "mathnotes" / "__init__.py"]
+DOWNWARD = {
+    ("report", "figures"),
+    ("cli", "experiments"),
+}  # a Report draws what it is given; `bandit` shares tables
+# An experiment is an author's, and may import anything.
+FILES = [
+    p
+    for p in (ROOT / "mathnotes").rglob("*.py")
+    if p.parent.name != "experiments" and p != ROOT / "mathnotes/__init__.py"
+]
 
 
 def layer(path):
@@ -28,14 +66,32 @@ def imports(path):
 def test_imports_point_up_the_list():
     for path in FILES:
         used = {parts[1] for parts in imports(path) if parts[0] == "mathnotes"}
+        used -= {other for own, other in DOWNWARD if own == layer(path)}
         assert used <= set(LAYERS[: LAYERS.index(layer(path)) + 1]), path
-        if layer(path) in ("pages", "plugin"):
-            assert used <= {"estimate", "report", "pages", "plugin"}, path
+        if layer(path) in ("tex", "syntax", "pages", "plugin"):
+            assert not used & {"kernels", "figures", "bandits", "rl", "mcts"}, path
+
+
+def test_every_library_that_is_imported_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = {
+        canonical(line) for line in (*project["dependencies"], *project["optional-dependencies"]["site"])
+    }
+    imported = {parts[0] for path in FILES for parts in imports(path)} - {
+        "mathnotes",
+        *sys.stdlib_module_names,
+    }
+    providers = importlib.metadata.packages_distributions()
+    assert {name for name in imported if not declared & set(map(canonical, providers[name]))} == set()
+
+
+def canonical(requirement):
+    return re.match(r"[\w-]+", requirement)[0].lower().replace("_", "-")
 
 
 @pytest.mark.parametrize(
     ("library", "layers"),
-    [("mkdocs", {"plugin"}), ("numba", {"kernels"}), ("matplotlib", {"figures", "experiments"})],
+    [("mkdocs", {"plugin"}), ("numba", {"kernels"}), ("matplotlib", {"figures", "hangul"})],
 )
 def test_a_library_stays_in_its_layer(library, layers):
     assert {layer(path) for path in FILES if any(parts[0] == library for parts in imports(path))} <= layers

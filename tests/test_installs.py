@@ -1,12 +1,16 @@
 """Installs into fresh environments, used from outside the checkout."""
 
+import json
 import os
+import re
 import shutil
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import LABS, ROOT, Project
 
 pytestmark = pytest.mark.slow
 
@@ -43,7 +47,7 @@ def source(tmp_path):
     return tmp_path / "source"
 
 
-@pytest.mark.parametrize(("version", "form"), [("3.11", "wheel"), ("3.13", "git")])
+@pytest.mark.parametrize(("version", "form"), [("3.11", "wheel"), ("3.14", "git")])
 def test_the_simulators_run_without_the_sites_tools(version, form, source, tmp_path):
     tools = new_environment(version, tmp_path)
     package = f"git+{source.as_uri()}"
@@ -53,13 +57,57 @@ def test_the_simulators_run_without_the_sites_tools(version, form, source, tmp_p
     call(tools / "pip", "install", "--constraint", ROOT / "constraints.txt", package, cwd=tmp_path)
     assert "mkdocs" not in call(tools / "pip", "list", cwd=tmp_path)
     installed = set((tmp_path / "venv").rglob("*"))
-    assert "UCB c=0.5" in call(tools / "mathnotes", "run", "ucb", "--out", "out", cwd=tmp_path)
-    assert {".svg", ".png", ".csv"} == {path.suffix for path in (tmp_path / "out" / "ucb").iterdir()}
+    assert "UCB c=0.5" in call(
+        tools / "mathnotes", "bandit", "--arms", "0.2,0.5", "--out", "out", cwd=tmp_path
+    )
+    assert {".svg", ".png", ".csv"} == {path.suffix for path in (tmp_path / "out").iterdir()}
+    (tmp_path / "own.py").write_text("print(6 * 7)")
+    assert "42" in call(tools / "mathnotes", "run", "own.py", cwd=tmp_path)
     assert set((tmp_path / "venv").rglob("*")) == installed  # so a read-only install will do
 
 
 def test_the_site_builds_on_the_newest_python_and_its_mkdocs_jupyter(source, tmp_path):
-    tools = new_environment("3.13", tmp_path)
+    tools = new_environment("3.14", tmp_path)
+    for page in (
+        *source.glob("docs/*.md"),
+        *source.glob("docs/notes/**/*.*"),
+        *source.glob("docs/labs/**/*.*"),
+    ):
+        page.write_text("# 글\n\n$x$\n\n```python\nprint(1)\n```\n") if page.name in (
+            "index.md",
+            "glossary.md",
+        ) else page.unlink()
+    shutil.rmtree(source / "docs/manual")
+    (source / "docs/labs/one.md").write_text(
+        "```python\nimport tabulate, matplotlib.pyplot as plt\nplt.title('한글');print(1)\n```\n"
+    )
+    (source / "requirements.txt").write_text("tabulate\n")
     call("make", "site", f"PYTHON={tools / 'python'}", cwd=source)
     assert "Version: 0.27" in call(source / ".venv/bin/pip", "show", "mkdocs-jupyter", cwd=tmp_path)
-    assert 'class="output' in (source / "site/labs/ucb/index.html").read_text(encoding="utf-8")
+    assert 'class="output' in (source / "site/labs/one/index.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif("ucb" not in LABS, reason="the lab that this tests is gone")
+def test_a_reader_with_only_the_site_runs_a_notebook_by_its_first_cell(source, fonts, tmp_path):
+    project, reader = Project(tmp_path / "site"), tmp_path / "reader"
+    lab = (ROOT / "docs/labs/ucb.md").read_text(encoding="utf-8")
+    project.write("docs/labs/ucb.md", re.sub(r"\[([^]]*)\]\(\.\./[^)]*\)", r"\1", lab).encode())
+    project.build(REPO_URL=f"file://localhost{source}")
+    reader.mkdir()
+    notebook = shutil.copy(project.root / "site/labs/ucb/ucb.ipynb", reader)
+    *install, start = (
+        json.loads(Path(notebook).read_bytes())["cells"][0]["source"].split("```")[1].split("\n")[1:-1]
+    )
+    for command in install:
+        call("sh", "-c", command, cwd=reader)
+    assert call("sh", "-c", f"{start} --version", cwd=reader)
+    call(reader / "lab/bin/jupyter", "execute", "--inplace", notebook, cwd=reader)
+    assert "직접" in Path(notebook).read_text(encoding="utf-8").partition('"outputs"')[2]
+
+
+def test_an_old_python_is_named_in_one_line_and_leaves_no_environment(source, tmp_path):
+    old = tmp_path / "python3.9"
+    old.write_text(f'#!/bin/sh\nexec {sys.executable} -c "import sys; sys.version_info = (3, 9); $2"\n')
+    old.chmod(0o755)
+    done = subprocess.run(["make", "site", f"PYTHON={old}"], cwd=source, capture_output=True, text=True)
+    assert "needs Python 3.11 to 3.14, not 3.9" in done.stderr and not (source / ".venv").exists()

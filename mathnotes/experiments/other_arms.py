@@ -54,7 +54,7 @@ def random_arms(report: Report, seed: int) -> None:
         curves[key] = {
             knob: play(TESTBED, make(knob), seed, checkpoints=[], **size).regret() for knob in knobs
         }
-        chart.curve(knobs, curves[key].values(), name, dots=True)
+        chart.curve(knobs, curves[key].values(), name, dots=True, label_at=(knobs[0] / 1.3, 45) if key == "epsilon" else None)
         report.labels |= {
             f"study.{key}": name.partition(" (")[0],
             **{str(knob): as_fraction(knob) for knob in knobs},

@@ -3,22 +3,19 @@
 import json
 import re
 from typing import Any
-from urllib.parse import quote
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from mathnotes import syntax
 from mathnotes.korean.breaks import as_html
 from mathnotes.numerals import typeset
 from mathnotes.pages import blocks, outline
 from mathnotes.pages.prose import Prose
 from mathnotes.pages.values import parse
 from mathnotes.pages.world import Card
-from mathnotes.report import Table, export
+from mathnotes.report import export
 from mathnotes.report.problem import Mistake, unknown
 from mathnotes.report.table import NUMBER
-from mathnotes.syntax.lines import line_of
 from mathnotes.syntax.rules.code import highlight
 
 NOT_FINITE = re.compile(r"[-+]?(nan|inf)", re.IGNORECASE)

@@ -15,7 +15,6 @@ from mathnotes.pages.render import GLOSSARY, notebook_url
 from mathnotes.pages.world import World, short
 from mathnotes.report.problem import Problem, suggestion, unknown
 
-
 _DIGITS = re.compile(r"(\d+)")
 
 

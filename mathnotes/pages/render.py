@@ -1,6 +1,5 @@
 """The fourth step: a Document and the World's answers to a Page."""
 
-import itertools
 import posixpath
 from collections.abc import Sequence
 from typing import Any

@@ -258,7 +258,8 @@ class _Formula:
             if not stream or stream[0] not in ("_", "^"):
                 break
             command = "\\underset" if stream.popleft() == "_" else "\\overset"
-            parts[-1] = f"\\mathop{{{command}{{{self._tex(take(stream))}}}{{{parts[-1]}}}}}"
+            kind = "" if parts[-1].startswith("{") else "\\mathop"
+            parts[-1] = f"{kind}{{{command}{{{self._tex(take(stream))}}}{{{parts[-1]}}}}}"
 
     def _text(self, nodes: list[Node], style: str = "") -> str:
         """Text mode, which may hold formulas between dollars."""

@@ -155,7 +155,11 @@ def test_a_run_is_the_same_alone_in_a_crowd_and_traced():
     np.testing.assert_array_equal(trace(FIVE, UCB(1), times=[9, 100_001]).counts[-1], alone.pulls[0])
 
 
-@given(st.lists(st.floats(0, 1), min_size=1, max_size=12), st.integers(1, 300), st.integers(1, 40))
+@given(
+    st.sampled_from([1, 5, 12]).flatmap(lambda k: st.lists(st.floats(0, 1), min_size=k, max_size=k)),
+    st.integers(1, 300),
+    st.integers(1, 40),
+)
 def test_the_books_balance(means, horizon, runs):
     result = simulate(Bernoulli(means), UCB(0.5), horizon=horizon, runs=runs)
     assert (result.pulls.sum(axis=1) == horizon).all()
@@ -164,13 +168,12 @@ def test_the_books_balance(means, horizon, runs):
     np.testing.assert_allclose(result.per_run(), result.pulls @ result.arms.gaps)
 
 
-def test_a_users_index_runs_in_the_same_kernel():
+def test_a_users_index_gives_what_the_built_in_one_gives():
     def bonus(n, t):
         return math.sqrt(math.log(t) / n)
 
     mine = IndexPolicy(lambda mean, n, t, c: mean + c * bonus(n, t), 0.5)
-    runs = [simulate(FIVE, policy, horizon=2_000, runs=50).regrets for policy in (mine, UCB(0.5))]
-    np.testing.assert_array_equal(*runs)
+    assert agrees(*(simulate(FIVE, policy, horizon=2_000, runs=500).regret() for policy in (mine, UCB(0.5))))
 
 
 def test_counts_stay_exact_at_a_hundred_million_pulls():

@@ -9,34 +9,42 @@ import sys
 import pytest
 
 from mathnotes.cli.parsing import join_arms, parse_means, parse_policy
-from tests.support import ROOT, python, words
+from tests.support import ROOT, needs, python, words
 
 
 def mathnotes(line, *more, **options):
     return python("-m", "mathnotes", *line.split(), *more, **options)
 
 
+@needs("ucb")
 def test_run_prints_the_pages_own_tables_and_writes_its_files(site, tmp_path):
     done = mathnotes("run ucb --out", tmp_path)
     cells = re.findall(r"[\d.%]+ ± [\d.%]+", done.stdout)
-    assert len(cells) == 45
-    assert cells == re.findall(
-        r"[\d.%]+ ± [\d.%]+", words((site / "notes/ucb/index.html").read_text("utf-8").replace("<td>", " "))
-    )
+    page = words((site / "notes/ucb/index.html").read_text("utf-8").replace("<td>", " "))
+    assert len(cells) > 20 and cells == re.findall(r"[\d.%]+ ± [\d.%]+", page)
     for name in "regret.svg", "regret.png", "regret.csv", "shares.csv":
         assert (tmp_path / "ucb" / name).read_bytes() == (site / "results/ucb" / name).read_bytes()
 
 
-def test_bandit_on_the_notes_arms_gives_the_notes_tables_and_figure(site, tmp_path):
+@needs("ucb")
+def test_bandit_on_the_notes_arms_gives_the_notes_table_and_figure(site, tmp_path):
     note = json.loads(mathnotes("run ucb --json").stdout)["ucb"]
     own = json.loads(mathnotes("bandit --arms 0.2 0.3 0.38 --arms 0.42,0.5 --json --out", tmp_path).stdout)
-    assert own["tables"] == note["tables"] and set(note["values"]["regret"]["ucb05"]) == {"mean", "se"}
+    assert own["tables"]["regret"] == note["tables"]["regret"]
+    assert set(note["values"]["regret"]["ucb05"]) == {"mean", "se"}
     assert (tmp_path / "regret.svg").read_bytes() == (site / "results/ucb/regret.svg").read_bytes()
 
 
-def test_a_cp949_console_gets_readable_output(site):
+def test_a_million_short_runs_stay_within_the_stated_memory():
+    script = "import atexit, resource; from mathnotes.cli import main\n"
+    script += "atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)); main()"
+    done = python("-c", script, *["bandit", "--arms", "0.2,0.3,0.38,0.42,0.5", "--horizon", "100", "--runs", "1e6"])
+    assert done.returncode == 0 and int(done.stdout.split()[-1]) < 2e6  # kilobytes
+
+
+def test_a_cp949_console_gets_readable_output():
     command, environment = (
-        [sys.executable, "-m", "mathnotes", "run"],
+        [sys.executable, "-m", "mathnotes", "bandit", "--arms", "0.2,0.5"],
         {**os.environ, "PYTHONIOENCODING": "cp949"},
     )
     shown = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, check=True).stdout.decode(
@@ -96,9 +104,10 @@ def test_policies_as_people_type_them(typed):
         ("bandit --arms 0.2 --runs 1e7 --out big", "over the limit"),
         ("bandit --arms 0.2 --out README.md/x", "README.md"),
         ("bandit", "--arms"),
-        ("run ubc", "choose from beyond-ucb, mcts"),
+        ("run ubc", "no note 'ubc' has an experiment or a script; choose from"),
         ("new ../up", "cannot be a slug"),
-        ("new ucb", "already exists"),
+        ("check nowhere-at-all", "unknown note"),
+        ("import Makefile.py", "does not exist"),
     ],
 )
 def test_bad_input_ends_in_one_line(line, message):

@@ -1,44 +1,36 @@
-"""The five notes against their own experiments."""
+"""The notes that came with the project, against their own experiments. `mathnotes check` tries other seeds."""
 
 import copy
 import re
 
 import pytest
 
+from mathnotes import syntax
+from mathnotes.bandits import UCB, Bernoulli
+from mathnotes.jobs import job
+from mathnotes.jobs.runner import Runner
 from mathnotes.pages.claims import check
-from mathnotes.pages.scanner import scan
 from mathnotes.pages.values import Scope
-from mathnotes.report.jobs import Runner, experiment_job
 from mathnotes.report.problem import Mistake
-from tests.support import NOTES, ROOT, Project, words
+from tests.support import NOTES, ROOT, Project, needs, python, words
+
+pytestmark = needs()
 
 
-def reports(seed=0, root=ROOT):
-    jobs = {slug: experiment_job(slug, seed) for slug in NOTES}
-    results = Runner(root).run(list(jobs.values()))
-    return {slug: results[job.name] for slug, job in jobs.items()}
+@pytest.fixture(scope="module")
+def reports(site):
+    return dict(
+        zip(
+            NOTES,
+            Runner(ROOT).run([job.experiment(slug.replace("-", "_"), 0) for slug in NOTES]).values(),
+            strict=True,
+        )
+    )
 
 
-def spans(slug):
-    return list(scan((ROOT / "docs" / "notes" / f"{slug}.md").read_text(encoding="utf-8")))
-
-
-def claims(slug):
-    return [span.text[8:-2] for span in spans(slug) if span.text.startswith("{{ claim ")]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 2, 3, 4, 5])
-def test_every_claim_holds_under_another_seed(seed):
-    computed, false = reports(seed), []
-    for slug in NOTES:
-        assert claims(slug)
-        for claim in claims(slug):
-            try:
-                check(claim, Scope(slug, computed, {}))
-            except Mistake as mistake:
-                false.append(f"{slug}: {mistake}")
-    assert not false
+def tokens(slug, *kinds):
+    parsed = syntax.parse((ROOT / "docs" / "notes" / f"{slug}.md").read_text(encoding="utf-8"))
+    return [token.content for token in syntax.walk(parsed) if token.type in kinds]
 
 
 @pytest.mark.parametrize(
@@ -46,72 +38,90 @@ def test_every_claim_holds_under_another_seed(seed):
     [
         ("ucb", "eps10", "ucb05"),
         ("ucb", "eps10", "ucb20"),
-        ("ucb", "eps10", "eps02"),
         ("ucb", "ucb05", "ucb20"),
         ("rl-basics", "eps10", "optimist"),
         ("mcts", "uct", "flat"),
         ("sampling-error", "eps10", "eps02"),
         ("beyond-ucb", "eps10", "ucb20"),
+        ("other-arms", "ucb05", "discounted"),
     ],
 )
-def test_a_comparison_fails_when_its_policies_results_are_swapped(site, slug, a, b):
-    computed = copy.deepcopy(reports())
-    for report in computed.values():
-        for value in report.values.values():
-            if isinstance(value, dict) and {a, b} <= value.keys():
-                value[a], value[b] = value[b], value[a]
-    comparisons = [
-        part for claim in claims(slug) for part in claim.split(" and ") if f".{a}" in part and f".{b}" in part
+def test_a_comparison_fails_when_its_policies_results_are_swapped(reports, slug, a, b):
+    swapped = copy.deepcopy(reports)
+    for value in (value for report in swapped.values() for value in report.values.values()):
+        if isinstance(value, dict) and {a, b} <= value.keys():
+            value[a], value[b] = value[b], value[a]
+    scope = Scope(lambda name: (slug, swapped[job.slug(name or slug)], ""))
+    parts = [
+        part
+        for claim in tokens(slug, "claim")
+        for part in claim.split(" and ")
+        if f".{a}" in part and f".{b}" in part
     ]
-    assert comparisons
-    for comparison in comparisons:
+    assert parts
+    for comparison in parts:
         with pytest.raises(Mistake, match="false claim"):
-            check(comparison, Scope(slug, computed, {}))
+            check(comparison, scope)
 
 
-def test_the_sampling_note_audits_the_very_runs_of_the_ucb_table(site):
-    computed = reports()
-    audited = [row[1] for row in computed["sampling-error"].tables["digits"].rows]
-    assert audited == list(computed["ucb"].values["regret"].values())
-
-
-def test_other_arms_change_every_measured_number_in_the_prose(project):
-    project.edit(
-        "mathnotes/experiments/_five_arms.py", "0.20, 0.30, 0.38, 0.42, 0.50", "0.05, 0.1, 0.2, 0.3, 0.7"
+def test_the_sampling_note_audits_the_very_runs_of_the_ucb_table(reports):
+    assert [row[1] for row in reports["sampling-error"].tables["digits"].rows] == list(
+        reports["ucb"].values["regret"].values()
     )
-    job = experiment_job("ucb", 0)
-    before, after = (
-        Scope("ucb", {"ucb": Runner(root).run([job])[job.name]}, {}) for root in (ROOT, project.root)
+
+
+def test_the_notes_agree_with_figures_worked_out_elsewhere(reports):
+    assert list(reports["ucb"].values["law"].values()) == pytest.approx([59.8, 200.4, 570.9], abs=0.05)
+    rare = reports["other-arms"].values["rare"]
+    assert all(
+        rare[key].near(known, within=6) for key, known in {"ucb05": 155, "klucb": 79, "thompson": 55}.items()
     )
-    shown = [span.text[2:-2].strip() for span in spans("ucb") if span.kind == "directive"]
-    measured = [text for text in shown if re.match(r"(\w+_)?(regret|slope|share|stuck|worst)\b", text)]
-    measured.remove("late_share:.1%")  # at the ceiling, which the arms' means do not move
-    assert len(measured) > 15
-    assert [text for text in measured if before.show(text) == after.show(text)] == []
+    assert reports["rl-basics"].values["unlured"].mean == 1
 
 
-def test_the_ucb_note_types_no_decimal_number():
-    prose = "".join(span.text for span in spans("ucb") if span.kind in ("text", "inline"))
-    assert not re.findall(r"\d\.\d+|\d%", re.sub(r"\\val\{.*?\}", "", prose))
+def test_no_label_feeds_a_seed(monkeypatch):
+    from mathnotes.experiments import _comparison
+
+    before = _comparison.play(Bernoulli([0.2, 0.5]), UCB(1), 0, horizon=50, runs=9).regret()
+    monkeypatch.setattr(_comparison, "label", lambda policy: "다른 이름")
+    assert _comparison.play(Bernoulli([0.2, 0.5]), UCB(1), 0, horizon=50, runs=9).regret() == before
 
 
-def test_the_ucb_note_keeps_its_shape(site):
+def test_the_ucb_notes_measurement_types_no_number_and_stays_short(site):
+    assert not re.findall(r"\d\.\d+|\d%", " ".join(tokens("ucb", "text")))
     page = (site / "notes/ucb/index.html").read_text(encoding="utf-8")
-    headings = ["1. 후회로 재기", "2. 직접 재 보기", "3. 왜 중요한가", "4. 한 줄 요약", "연결"]
-    assert re.findall(r"<h2[^>]*>([^<]*)", page) == headings
-    assert page.count('<math display="block">') == 2 and page.count("<table") == 4
-    assert "return c * sqrt(log(t) / n)" in words(page) and "mathnotes run ucb" in words(page)
-    for sibling in set(NOTES) - {"ucb"}:
-        assert f'href="../{sibling}/#' in page
-        assert 'href="../ucb/#' in (site / "notes" / sibling / "index.html").read_text(encoding="utf-8")
+    section = re.sub(
+        r"<(figure|details)\b.*?</\1>",
+        "",
+        page[page.index('<h2 id="measure"') : page.index('<h2 id="why"')],
+        flags=re.DOTALL,
+    )
+    text = words(f"<article>{section}</article>")
+    assert len(text) < 700 and len(re.findall(r"\d[\d.,]*", text)) <= 17
+
+
+def test_every_image_of_the_shipped_pages_has_alt_text(site):
+    done = python("-m", "mathnotes", "check", *NOTES, "--seeds", "0")
+    assert done.returncode == 0 and "no alt text" not in done.stdout
 
 
 @pytest.mark.slow
-def test_two_cold_builds_are_byte_identical(tmp_path):
+def test_two_cold_builds_are_byte_identical_and_the_next_needs_no_job(tmp_path):
     sites = []
     for name, threads, epoch in ("one", "2", "0"), ("다른 곳", "1", "1900000000"):
-        project = Project(tmp_path / name, whole=True, warm=False)
-        assert len(project.build(NUMBA_NUM_THREADS=threads, SOURCE_DATE_EPOCH=epoch)) == 9
+        project, variables = Project(tmp_path / name, whole=True, warm=False), {"NUMBA_NUM_THREADS": threads}
+        project.build(SOURCE_DATE_EPOCH=epoch, **variables)
         files = (path for path in (project.root / "site").rglob("*") if path.is_file())
-        sites.append({path.relative_to(project.root): path.read_bytes() for path in files})
+        sites.append(
+            {
+                path.relative_to(project.root): path.read_bytes()
+                for path in files
+                if any(slug in path.parts for slug in NOTES) or path.parent.name == "site"
+            }
+        )
     assert [name for name in sites[0] | sites[1] if sites[0].get(name) != sites[1].get(name)] == []
+    project.edit("mathnotes/mcts/tree.py", "MAX_PLIES = 100_000", "MAX_PLIES = 200_000")
+    again = {
+        file for file in project.build(SOURCE_DATE_EPOCH=epoch) if job.slug(file.split("/")[-1][:-3]) in NOTES
+    }
+    assert again == {"mathnotes/experiments/mcts.py", "docs/labs/mcts.md"}

@@ -1,5 +1,6 @@
 import base64
 import itertools
+import re
 from xml.etree import ElementTree
 
 import matplotlib
@@ -7,11 +8,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 from mathnotes.estimate import Estimate
-from mathnotes.figures import Chart
+from mathnotes.figures import Canvas, Chart
 from mathnotes.figures.chart import spread
-from mathnotes.report import Report
+from mathnotes.report import Report, export
 from mathnotes.report.problem import Mistake
 
 
@@ -62,3 +64,59 @@ def test_labels_never_overlap(wanted):
     heights = spread(sorted(wanted), 14, 200)
     assert all(b - a >= 14 - 1e-9 for a, b in itertools.pairwise(heights))
     assert all(0 <= height <= 200 for height in heights)
+
+
+def test_labels_that_have_room_stay_at_their_curves():
+    assert spread([20, 90, 170], 14, 200) == [20, 90, 170] and spread([100, 100], 14, 200) == [93, 107]
+
+
+def ticks(low, high, **options):
+    drawn = Chart("x", "y", **options)
+    drawn.curve([1, 2], [low, high])
+    drawn.render()
+    bottom, top = drawn.axes.get_ylim()
+    labels = [label for label in drawn.axes.get_yticklabels() if bottom <= label.get_position()[1] <= top]
+    assert all(label.get_window_extent().x0 >= 0 for label in labels)
+    return [label.get_text() for label in labels]
+
+
+@pytest.mark.parametrize(
+    ("low", "high"), [(1e-13, 5e-13), (1.0000001, 1.0000005), (-3e20, 3e20), (1e9, 1e9 + 5)]
+)
+def test_ticks_differ_at_any_scale(low, high):
+    found = ticks(low, high)
+    assert len(set(found)) == len(found) > 2 and not any("e" in label for label in found)
+
+
+@pytest.mark.parametrize("end", [1e-16, 1e20])
+def test_a_wide_log_axis_has_powers_of_ten(end):
+    assert all(re.fullmatch("1|10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]*", label) for label in ticks(1, end, log="y"))
+
+
+def test_a_colour_scale_is_kept_from_the_dark_theme():
+    heat = Canvas()
+    heat.add_axes(20, 20, 200, 200).imshow([[0, 1]], cmap="gray")
+    assert chart().render().themed and not heat.render().themed
+
+
+def test_any_matplotlib_figure_keeps_its_size_and_gives_its_words_and_numbers():
+    with matplotlib.rc_context({"font.family": "Malgun Gothic"}):
+        figure, report = Figure(figsize=(11, 4)), Report()
+        left, right = figure.subplots(1, 2)
+        left.plot([1, 2], [3, 4], label=r"학습률 $\eta$")
+        left.axhline(2)
+        left.set(title="경로", xlabel="걸음")
+        left.legend()
+        right.bar(["가", "나"], [5, 6])
+        report.figure("f", figure)
+    drawn = report.figures["f"]
+    assert drawn.frames[""].width > 800 and not drawn.frames[""].themed
+    assert drawn.alt == "경로. 가로축: 걸음. 계열: 학습률 eta" and "NotoSansKR" in drawn.frames[""].svg
+    assert [row[2:4] for row in drawn.data.rows] == [[1, 3], [2, 4], ["가", 5], ["나", 6]]
+
+
+def test_a_figure_whose_numbers_cannot_be_read_offers_no_csv():
+    figure, report = Figure(), Report()
+    figure.subplots().contour([[0, 1], [2, 3]])
+    report.figure("f", figure)
+    assert [name for name, _ in export.files(report)] == ["f.png", "f.svg"]

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from mathnotes.pages.search import SEPARATOR, hidden_words
+from mathnotes.korean.search import SEPARATOR, hidden_words
 
 TEXT = (
-    "<p>강화학습에서 ε-그리디는 UCB로 바꾼다. 후회(regret)를 “낙관적 초기화”라 한다.</p>"
-    "<p>표본 오차가 탐색·활용 기울기 하나.</p>"
+    " 강화학습에서 ε-그리디는 UCB로 바꾼다. 후회(regret)를 “낙관적 초기화”라 한다. "
+    " 표본 오차가 탐색·활용 기울기 하나. "
 )
 
 

@@ -1,67 +1,141 @@
+"""Values, claims, captions and links between pages."""
+
+import json
 import re
 
 import pytest
 
-from tests.support import words
+from mathnotes.estimate import Estimate
+from mathnotes.report import Math, Report, Table
+from tests.memory import Built, draw, refusals, text_of
 
 LABEL = "=<b>a|b</b> $x$ *c* {{ d }}"
-EXPERIMENT = f"""
-    from mathnotes.figures import Chart
-    print("an author's print")
-    report.labels["slow"] = "느린 쪽"
-    report.value("regret", "후회", {{"fast": Estimate(61.1, 2), "slow": Estimate(330.6, 7)}})
-    report.value("share", "비율", 0.893)
-    report.value("name", "이름", {LABEL!r})
-    report.table("t", Table({{{LABEL!r}: "", "값": ".1f"}}, [[{LABEL!r}, Estimate(1, 0.25)]], {LABEL!r}))
-    chart = Chart("x", "y")
-    chart.curve([1, 2], [3, 4], {LABEL!r})
-    report.figure("f", chart, caption={LABEL!r}, alt={LABEL!r})
-"""
-TEXT = """
-{{ regret.fast:.1f }}으로, {{ regret.slow:.1f }}로, **{{ share:.1% }}**이 $p = \\val{regret.slow:.1f}$는.
-
-느리다.{{ claim regret.slow > 4 * regret.fast }} {{ name }}
-
-{{ table t }}
-{{ figure f }}
-"""
+REPORT = Report(labels={"slow": "느린 쪽"})
+REPORT.value("regret", "후회", {"fast": Estimate(61.1, 2), "slow": Estimate(330.6, 7)})
+REPORT.value("share", "비율", Estimate(0.893, 0.01))
+REPORT.value("d", "차", Estimate(1, 0.6))
+REPORT.value("name", "이름", LABEL)
+REPORT.value("top", "최댓값", 0.1 + 0.2)
+REPORT.value("pi", "원주율", 3.14, exact=True)
+REPORT.value("big", "큰 값", [1, -1.63e52])
+REPORT.table("t", Table({LABEL: "", Math(r"학습률 $\eta$"): ".1f"}, [[LABEL, Estimate(1, 0.25)]], LABEL))
+REPORT.sources["code"] = "x = '`````'\n"
 
 
-@pytest.fixture(scope="module")
-def built(shared_project):
-    shared_project.add_note("first", EXPERIMENT, TEXT)
-    shared_project.write(
-        "docs/notes/second.md",
-        "---\norder: 1\nbefore: first\n---\n# 둘째\n\n[첫째](first.md)는 {{ notes.first.regret.fast:.0f }}다.",
+def test_particles_agree_with_the_values_before_them():
+    text = "{{ regret.fast:.1f }}으로, {{ regret.slow:.1f }}로, **{{ share:.1% }}**이 $\\val{regret.slow:.1f}$는 {{ big[-1] }}가"
+    assert text_of(draw(text, REPORT)) == "61.1로, 330.6으로, 89.3%가 330.6은 −1.63 × 10⁵²이"
+
+
+def test_labels_stay_text_unless_they_ask_for_math():
+    page = draw("{{ name }}\n\n{{ table t }}\n\n{{ source code }}", REPORT)
+    assert text_of(page).count(LABEL) == 4 and page.count("<math") == 1 and "x = '`````'" in text_of(page)
+
+
+def test_a_caption_in_the_note_has_math_and_values_and_is_numbered():
+    page = draw(
+        """
+        [표](#table-t)은 [그림 9](#own)과 [](#표-2) 사이.
+
+        {{ table t }}
+        : $\\eta$는 {{ share:.0% }}다.
+
+        ![가|300](a.png)
+        : 내 그림 {#own}
+
+        | a |
+        |---|
+        | 1 |
+        : 내 표
+        """.replace("#표-2", "#table-2"),
+        REPORT,
+        files=["notes/a.png"],
     )
-    shared_project.build()
-    return shared_project
+    assert text_of(page).startswith("표 1은 그림 1과 표 2 사이.") and 'width="300"' in page
+    captions = [text_of(caption) for caption in re.findall("<figcaption>(.*?)<(?:details|/figcaption)", page)]
+    assert captions == ["표 1 η는 89%다.", "그림 1 내 그림", "표 2 내 표"]
 
 
-def test_particles_agree_with_the_values_before_them(built):
-    assert "61.1로, 330.6으로, 89.3%가 p=330.6은." in words(built.page("notes/first"))
+@pytest.mark.parametrize(
+    ("sentence", "shown"),
+    [
+        (
+            "{{ regret.slow:.0f }}다.{{ claim regret.slow > 4 * regret.fast }}",
+            "후회(느린 쪽) > 4 × 후회(fast) 331 ± 7 > 4 × (61.1 ± 2.0) 차이가 그 표준오차의 8.1배다. 기준은 3배다.",
+        ),
+        ("{{ share:.0% }}{{ claim share > 0.8 }}", "89% ± 1% > 80%"),
+        ("{{ claim near(share, 90%, within=5%) }}", "허용한 폭: 5%"),
+        ("{{ claim top < 1 }}", "한 번 돌려 얻은"),
+        ("{{ claim top == 0.3 }}", "0.3 = 0.3"),
+        ("{{ claim pi > 3 }}", "정확히 계산한 값"),
+    ],
+)
+def test_a_mark_shows_what_was_checked_in_the_sentences_own_numbers(sentence, shown):
+    assert shown in text_of(re.search('<span class="check">.*</small>', draw(sentence, REPORT))[0])
 
 
-def test_a_claim_reveals_what_was_checked(built):
-    shown = re.search(r'<span class="check">(.*?)</small>', built.page("notes/first"))[1]
-    assert re.sub("<[^>]*>", "", shown) == (
-        "후회(느린 쪽) &gt; 4 × 후회(fast) 330.6 ± 7.0 &gt; 244.4 ± 8.0 차이가 그 표준오차의 8.1배다. 기준은 3배다."
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("{{ regret.fats }}", "unknown value 'regret.fats'; did you mean 'regret.fast'"),
+        ("{{ notes.nowhere.x }}", "unknown experiment 'nowhere'"),
+        ("{{ regret }}", "add one of: .fast"),
+        ("{{ big[2] }}", "has 2 items"),
+        ("{{ d:.1q }}", "unknown format"),
+        ("{{ d / 0 }}", "divides by zero"),
+        ("{{ figure none }}", "unknown figure 'none'"),
+        ("{{ claim regret.slow < regret.fast }}", "330.6 ± 7.0 < 61.1 ± 2.0 does not hold"),
+        ("{{ claim d > 0 }}", "holds by 1.7 standard errors, and needs over 3"),
+        ("{{ claim d >= 0 }}", "needs over 3"),
+        ("{{ claim 1 / d < 3 }}", "may be 0"),
+        ("{{ claim top > 0.3 }}", "does not hold"),
+        ("{{ claim top - 0.3 > 0 }}", "does not hold"),
+        ("{{ claim near(d, 1, within=1) }}", "may differ by 1.8"),
+        ("{{ claim d == share }}", "must state its tolerance"),
+        ("{{ claim not d > 5 }}", "failing to find a difference"),
+        ("{{ claim d.mean < 2 }}", "remove .mean"),
+        ("{{ claim 1 < 2 }}", "checks no value"),
+        ("![{{ claim d > 5 }}](data:,)", "false claim"),
+    ],
+)
+def test_a_mistake_in_a_value_or_a_claim(typed, message):
+    (said,) = refusals(f"가\n{typed}", REPORT)
+    assert said.startswith("notes/a.md:2: ") and message in said
+
+
+def test_pages_find_each_other_by_path_file_name_title_and_alias():
+    built = Built(
+        {
+            "index.md": "{{ contents }}",
+            "deep/M05_조건수": "---\naliases: [cond]\nsummary: 비율 {{ share:.0% }}이 $x$\n---\n# 조건수 — 골짜기\n\n## 둘째 절 {#two}",
+            "a": "---\norder: 1\nbefore: [조건수]\n---\n# 상수 $c$\n\n[[조건수]] [[M05_조건수#둘째 절|절]] [[cond]] [가](deep/M05_조건수.md#two) ![[b.png|40]]",
+        },
+        REPORT,
+        files=["notes/images/b.png"],
     )
+    assert built.problems == [] and 'src="../images/b.png" alt="" width="40"' in built.html()
+    assert [link[-6:] for link in re.findall(r'href="\.\./deep/([^"]*)"', built.html())] == [
+        "88%98/",
+        "8/#two",
+    ] * 2
+    assert text_of(built.html("index.md")) == "상수 cdeep조건수 — 골짜기비율 89%가 x"
+    assert "이 노트를 가리키는 노트 상수 c" in text_of(built.linked.html["notes/deep/M05_조건수.md"])
+    assert [str(each) for each in built.pages["notes/a.md"].without_alt] == [
+        "notes/a.md:7: the image b.png has no alt text"
+    ]
 
 
-def test_labels_stay_text(built):
-    page = built.page("notes/first")
-    assert words(page).count(LABEL) == 5 and "<b>a|b" not in page
-    for file in "t.csv", "f.data.csv":
-        assert f"'{LABEL}" in (built.root / "site/results/first" / file).read_text(encoding="utf-8-sig")
-
-
-def test_a_plain_markdown_note_quotes_another_and_is_linked_back(built):
-    assert "먼저 읽기 first" in words(built.page("notes/second")) and "61이다." in words(
-        built.page("notes/second")
+def test_search_gets_words_and_the_glossarys_other_names():
+    glossary = "| 말 | 영어 | 뜻 |\n|-|-|-|\n| [후회](notes/a.md#term) | regret, 리그 렛 | 손해 |"
+    built = Built(
+        {
+            "a": "# 제목\n\n## $\\varepsilon$ 절\n\n**후회**{#term} $\\sqrt{t}$ `{{ x }}`",
+            "glossary.md": glossary,
+        }
     )
-    assert '이 노트를 가리키는 노트</b> <a href="../second/">둘째</a>' in built.page("notes/first")
-
-
-def test_a_notes_place_comes_from_the_note(built):
-    assert re.findall(r'href="notes/(\w+)/" class="md-nav__link', built.page("")) == ["second", "first"]
+    entries = {entry["location"]: entry for entry in built.linked.search_entries()}
+    assert not re.search(r"\\\\|\{\{|<m", json.dumps(entries, ensure_ascii=False))
+    section = entries["notes/a/#ε-절"]
+    assert (section["title"], section["text"]) == ("ε 절", "<p>후회 √t</p>") and "리그렛" in section[
+        "terms"
+    ].split()

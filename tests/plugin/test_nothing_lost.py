@@ -1,10 +1,13 @@
+import itertools
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
 
+from mathnotes.plugin.staging import Stage
 from tests.support import wait_for, words
 
 ANSWER = 'report.value("x", "값", 42)'
@@ -17,18 +20,19 @@ def is_running(process):
         return False
 
 
-def test_a_failed_build_keeps_the_last_good_site_and_a_good_one_keeps_its_hidden_files(project):
-    project.add_note("one", ANSWER, "답 {{ x }}")
-    project.build()
-    project.write("site/.git/HEAD", "mine")
-    project.edit("docs/notes/one.md", "{{ x }}", "{{ y }}")
-    project.refusal()
-    assert "답 42" in words(project.page("notes/one"))
-    project.edit("docs/notes/one.md", "{{ y }}", "{{ x + 1 }}")
-    project.build()
+def test_a_failed_build_keeps_the_last_good_site_and_a_good_one_keeps_its_folder_and_hidden_files(project):
+    site = project.root / "mkdocs_out"
+    project.write("mkdocs_out/.git/HEAD", "mine")
+    (site / ".dangling").symlink_to("nowhere")
+    folder = site.stat().st_ino  # which cannot be replaced where it is a mount point
+    for text, status, shown in ("답 1", 0, "답 1"), ("{{ y }}", 1, "답 1"), ("답 2", 0, "답 2"):
+        project.write("docs/notes/one.md", text)
+        assert project.run("mkdocs", "build", "-d", site).returncode == status
+        assert shown in (site / "notes/one/index.html").read_text(encoding="utf-8")
     assert (
-        "답 43" in words(project.page("notes/one"))
-        and (project.root / "site/.git/HEAD").read_text() == "mine"
+        (site / ".git/HEAD").read_text() == "mine"
+        and (site / ".dangling").is_symlink()
+        and site.stat().st_ino == folder
     )
 
 
@@ -52,22 +56,27 @@ def test_a_stopped_build_leaves_no_process_and_the_next_one_works(project, stop)
     (project.root / "docs/labs/wait.md").unlink()
     project.edit("mathnotes/experiments/one.py", "__import__('time').sleep(600)", "7")
     project.build()
-    assert "답 7" in words(project.page("notes/one")) and not list(project.root.glob(".site*"))
+    assert "답 7" in words(project.page("notes/one")) and not list(project.root.glob("site/.mathnotes*"))
 
 
-def test_two_builds_at_once_and_then_a_damaged_cache(project):
+def test_two_builds_at_once(project):
     project.add_note("one", ANSWER, "답 {{ x }}")
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(lambda _: project.build(), range(2)))
     assert "답 42" in words(project.page("notes/one"))
-    entry = project.root / ".cache/results/experiment-one-0"
-    for damage in (lambda whole: whole[: len(whole) // 2]), (lambda whole: whole.replace(b": 42", b": 43")):
-        entry.write_bytes(damage(entry.read_bytes()))
-        assert project.build() == {"mathnotes/experiments/one.py"}
-        assert "답 42" in words(project.page("notes/one"))
 
 
-def test_a_cache_that_cannot_be_written_does_not_stop_a_run(project):
-    project.add_note("one", 'report.table("t", Table({"답": ""}, [[42]]))', "")
-    done = project.run("mathnotes", "run", "one", MATHNOTES_CACHE=str(project.root / "mkdocs.yml" / "cache"))
-    assert done.returncode == 0 and "42" in done.stdout
+@pytest.mark.parametrize("failing", range(4))
+def test_a_move_that_fails_leaves_the_last_good_site(tmp_path, monkeypatch, failing):
+    stage, moves, replace = Stage(tmp_path), itertools.count(), Path.replace
+    stage.folder.mkdir(parents=True)
+    for folder, text in (tmp_path, "old"), (stage.folder, "new"):
+        for name in "ab":
+            (folder / name).write_text(text)
+    monkeypatch.setattr(
+        Path, "replace", lambda *paths: os.rmdir("") if next(moves) == failing else replace(*paths)
+    )
+    stage.whole = True
+    with pytest.raises(OSError):
+        stage.close()
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old", "old"]

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from mathnotes.estimate import Estimate
+from mathnotes.korean.particles import agree
+from mathnotes.numerals import typeset
 from mathnotes.report import Report, Table
 from mathnotes.report.model import decode, encode
 from mathnotes.report.numbers import show
-from mathnotes.report.particles import agree
 from mathnotes.report.problem import Mistake
 
 
@@ -20,7 +21,22 @@ from mathnotes.report.problem import Mistake
         (0.5, "", "0.5"),
         (2 / 3, "", "0.6667"),
         (1234.56, ".1f", "1,234.6"),
-        (-0.001, ".1f", "0.0"),
+        (-0.001, ".1f", "-0.001"),
+        (1.63e54, "", "1.63e54"),
+        (1.63e54, ".1f", "1.63e54"),
+        (1.15e-66, "", "1.15e-66"),
+        (10**54, "", "1e54"),
+        (2**64, ".0f", "18,446,744,073,709,551,616"),
+        (Estimate(1.6e54, 2e53), "±", "1.60e54 ± 2.0e53"),
+        (12345.678, ".1e", "1.2e4"),
+        (12345.678, ".3g", "1.23e4"),
+        (0.012345, ".3g", "0.0123"),
+        (0.9996, ".1%", "99.96%"),
+        (1.0, ".1%", "100.0%"),
+        (0.00004, ".1%", "0.004%"),
+        (3.2e-9, ".4f", "3.2e-9"),
+        (0.999999, "", "1.0000"),
+        (0.1 + 0.2, "", "0.3"),
         (0.893, ".1%", "89.3%"),
         (Estimate(61.13, 3.52), "", "61.1"),
         (Estimate(61.13, 3.52), "±.0f", "61 ± 4"),
@@ -50,8 +66,22 @@ def test_numbers(value, spec, text):
 )
 def test_a_particle_follows_the_sound_whichever_form_was_typed(phrase):
     value, right = phrase.split("|")
-    for other in "3", "2":
-        assert agree(value, agree(other, right) + " 끝") == right + " 끝"
+    forms = {agree("3", right), agree("2", right)}
+    assert len(forms) == 2 and {agree(value, f"{form} 끝") for form in forms} == {f"{right} 끝"}
+
+
+def test_a_power_of_ten_is_printed_and_read_as_a_person_does():
+    assert typeset("-1.63e54 ± 2e-7") == "−1.63\xa0×\xa010⁵⁴ ± 2\xa0×\xa010⁻⁷"
+    assert agree(typeset("1.63e52"), "로") == "으로"
+
+
+def test_a_table_shows_what_is_not_finite_only_on_purpose():
+    assert Table({"a": ".1f"}, [[np.inf], [np.nan]], allow_nan=True).cells() == [[("∞", "")], [("NaN", "")]]
+
+
+def test_an_error_below_a_tables_last_digit_is_left_to_the_csv():
+    table = Table({"a": ".1%"}, [[Estimate(0.001, 0.00004)], [Estimate(0.5, 0.02)]])
+    assert table.cells() == [[("0.1%", "")], [("50.0%", "2.0%")]] and b"4e-05" in table.csv()
 
 
 @pytest.mark.parametrize("word", ["가지", "이상", "이다음", "과목", "은행", "로그", "개", "이고", "인데"])

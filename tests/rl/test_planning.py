@@ -84,3 +84,11 @@ def test_no_policy_beats_the_solution(seed, states, actions, discount):
 def test_bad_worlds_are_named(mistake, message):
     with pytest.raises(ValueError, match=message):
         mistake()
+
+
+@pytest.mark.parametrize("pit", [False, True])
+def test_a_tiny_value_is_found_even_beside_a_huge_one(pit):
+    drawing = "S" + "." * 45 + "G" + ("\nC" + "#" * 46) * pit
+    world = GridWorld(drawing, goals={"G": 1}, pits={"C": -1e9} if pit else {}, discount=0.5)
+    solution = value_iteration(world)
+    assert solution.values[0] == pytest.approx(0.5**45, rel=1e-9, abs=0) and set(solution.policy[:46]) == {1}

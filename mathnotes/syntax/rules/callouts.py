@@ -4,7 +4,6 @@ import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
-from markdown_it.token import Token
 
 from mathnotes.syntax.boxes import box
 
@@ -27,7 +26,7 @@ LOOKS = {  # Material's kind, the usual title, and other names for it
     "proof": ("증명", ""),
 }
 KINDS = {name: (kind, title) for kind, (title, others) in LOOKS.items() for name in (kind, *others.split())}
-KINDS |= {name: ("theorem", "") for name in NUMBERED}
+KINDS |= dict.fromkeys(NUMBERED, ("theorem", ""))
 
 
 def plugin(md: MarkdownIt) -> None:

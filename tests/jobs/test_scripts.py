@@ -1,0 +1,93 @@
+import pytest
+
+from mathnotes.jobs import job, printed
+
+SCRIPT = """
+import os, subprocess, sys
+from pathlib import Path
+import matplotlib
+matplotlib.use("TkAgg")
+import matplotlib.pyplot as plt, numpy as np, pandas as pd
+import helper
+plt.rcParams["font.family"] = "Malgun Gothic"
+np.random.seed(0)
+drawn, wide, loss = np.random.rand(), np.zeros((300, 300)), float("inf")
+given = int(Path("../data.txt").read_text()) + helper.ONE
+
+print("n\\t오차\\n4\\t6.1e-13")
+print(pd.DataFrame({"평균 후회": [1.5, 22.25]}, index=["UCB c=1", "ε 0.1"]))
+plt.plot([1, 2]); plt.title("직선"); plt.savefig("figs/line.png"); plt.savefig("line.pdf"); plt.show()
+plt.imshow([[1, 2]]); plt.show()
+
+Path("kept.txt").write_text("overwritten")
+np.save(Path(__file__).resolve().parent / "new.npy", wide)
+again = Path("kept.txt").read_text()
+if __name__ == "__main__":
+    sys.exit(0)
+"""
+
+
+def files(project):
+    return {path: path.read_bytes() for path in (project.root / "docs").rglob("*") if path.is_file()}
+
+
+def test_a_plain_script_is_an_experiment_and_overwrites_nothing(project):
+    for name, text in {
+        "notes/M01 a.py": SCRIPT,
+        "notes/helper.py": "ONE = 1",
+        "notes/kept.txt": "mine",
+        "data.txt": "1",
+    }.items():
+        project.write(f"docs/{name}", text)
+    before, jobs = files(project), [job.script("docs/notes/M01 a.py", seed) for seed in (0, 1)]
+    (report, other), _ = project.compute(*jobs)
+    assert files(project) == before and report.values["again"] == "overwritten"
+    assert report.values["drawn"] == pytest.approx(0.5488135) != other.values["drawn"]
+    assert report.values["given"] == 2 and "over 20,000" in report.omitted["wide"]
+    assert [(list(t.columns), t.rows) for t in report.tables.values()] == [
+        (["n", "오차"], [["4", "6.1e-13"]]),
+        (["", "평균 후회"], [["UCB c=1", "1.50"], ["ε 0.1", "22.25"]]),
+    ]
+    assert list(report.figures) == ["line", "2"] and report.values["printed"]["1"]["4"]["오차"] == 6.1e-13
+    assert project.compute(jobs[0])[1] == []
+    for name, text, given in ("data.txt", "5", 6), ("notes/helper.py", "ONE = 2", 7):
+        project.write(f"docs/{name}", text)
+        assert project.compute(jobs[0])[0][0].values["given"] == given
+
+
+def test_neither_another_process_nor_a_full_path_reaches_the_checkout(project):
+    project.write("docs/kept.txt", "mine")
+    project.write("docs/a.py", "import os\nos.system('cat kept.txt; echo lost > kept.txt')")
+    project.write("docs/b.py", f"x = 1\nopen({str(project.root / 'docs/kept.txt')!r}, 'w')")
+    (report, problem), _ = project.compute(job.script("docs/a.py", 0), job.script("docs/b.py", 0))
+    assert (project.root / "docs/kept.txt").read_text() == report.output == "mine"
+    assert (problem.file, problem.line) == ("docs/b.py", 2) and "may not change" in problem.message
+
+
+@pytest.mark.parametrize(
+    ("output", "expected"),
+    [
+        ("조건수 22.5\na\tb\n1\t2\nc\td\n3\tinf\n", [[["a", "b"], ["1", "2"]], [["c", "d"], ["3", "inf"]]]),
+        (
+            "방법          평균 후회   비율\n------------------\nUCB c=0.5    61.1 ± 2   97%\nε 0.1       330.6 ± 7   89%",
+            [
+                [
+                    ["방법", "평균 후회", "비율"],
+                    ["UCB c=0.5", "61.1 ± 2", "97%"],
+                    ["ε 0.1", "330.6 ± 7", "89%"],
+                ]
+            ],
+        ),
+        (
+            "    n  error\n   10    0.3\n10000 1.2e-5\n\n끝",
+            [[["n", "error"], ["10", "0.3"], ["10000", "1.2e-5"]]],
+        ),
+        ("| a | b |\n|---|---|\n| x | 1 |", [[["a", "b"], ["x", "1"]]]),
+        ("기호\t뜻\nη\t학습률\nκ\t조건수", [[["기호", "뜻"], ["η", "학습률"], ["κ", "조건수"]]]),
+        ("평균 0.5\n분산 0.2\n개수 30", []),
+        ("epoch 1 loss 0.5\nepoch 2 loss 0.4\nepoch 3 loss 0.3", []),
+        ("[[1. 2.]\n [3. 4.]\n [5. 6.]]\n다 끝났다.\n정말 끝났다.", []),
+    ],
+)
+def test_the_tables_in_what_was_printed(output, expected):
+    assert [[list(table.columns), *table.rows] for table in printed.tables(output, {})] == expected
