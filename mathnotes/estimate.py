@@ -138,7 +138,8 @@ class Estimate:
         """`mean ± se`, by default to the second significant digit of the error."""
         if spec or not math.isfinite(self.mean + self.se):
             return f"{self.mean:{spec or 'g'}} ± {self.se:{spec or 'g'}}"
-        return " ± ".join(number_text(self.mean, self.se))
+        mean, se = number_text(self.mean, self.se)
+        return f"{mean} ± {se if self.se else 0}"
 
     def __str__(self) -> str:
         return format(self)

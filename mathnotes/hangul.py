@@ -23,7 +23,7 @@ def use_korean() -> None:
 
     def with_fallbacks(*arguments: Any, **options: Any) -> list[Any]:
         fallbacks = (
-            manager.findfont(font_manager.FontProperties([name])) for name in (KOREAN, "DejaVu Sans")
+            manager.findfont(font_manager.FontProperties(family=[name])) for name in (KOREAN, "DejaVu Sans")
         )
         return list(dict.fromkeys([*find(*arguments, **options), *fallbacks]))
 

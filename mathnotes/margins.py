@@ -49,7 +49,7 @@ def of_mean(samples: ArrayLike) -> Measured:
 
 def of_share(outcomes: ArrayLike) -> Measured:
     """Clopper and Pearson's exact limits."""
-    if not np.isin(outcomes, (0, 1)).all():  # type: ignore[arg-type]
+    if not np.isin(outcomes, (0, 1)).all():
         raise ValueError("outcomes must be true or false; compare first, or take a mean with Estimate.of")
     values = _flat(outcomes)
     hits, n = int(values.sum()), len(values)

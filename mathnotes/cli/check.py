@@ -104,7 +104,8 @@ def _false_claims(document: Document, world: World, seed: int) -> Iterator[Probl
         except Mistake as mistake:
             yield document.problem(line, f"under seed {seed}, {mistake}")
         except Unavailable as unavailable:
-            yield Problem(*unavailable.args[0].args[:2], f"under seed {seed}, {unavailable.args[0].message}")
+            file, at, message = unavailable.args[0].args
+            yield Problem(file, at, f"under seed {seed}, {message}")
 
 
 def _typed_numbers(document: Document, world: World) -> Iterator[Problem]:

@@ -12,7 +12,7 @@ import yaml
 from yaml_env_tag import construct_env_tag
 
 from mathnotes import cache
-from mathnotes.jobs.job import TIME_LIMIT, Job, Outcome
+from mathnotes.jobs.job import TIME_LIMIT, Job
 from mathnotes.jobs.runner import Runner
 from mathnotes.pages.source import Source, is_notebook
 
@@ -41,7 +41,7 @@ class Project:
         listed = [
             each for each in (plugins if isinstance(plugins, list) else [plugins]) if isinstance(each, dict)
         ]
-        options = next((each["mathnotes"] for each in listed if each.get("mathnotes")), {})
+        options: dict[str, Any] = next((each["mathnotes"] for each in listed if each.get("mathnotes")), {})
         if not isinstance(options.get("time_limit", 0), int | float):
             raise ValueError(
                 f"time_limit in mkdocs.yml must be a number of seconds, not {options['time_limit']!r}"
@@ -67,7 +67,8 @@ class Project:
     def name(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.root)).as_posix()
 
-    def run(self, jobs: Sequence[Job]) -> dict[str, Outcome]:
+    def run(self, jobs: Sequence[Job]) -> dict[str, Any]:
+        """Each job's result, or its Problem, by name."""
         return Runner(
             self.root, lambda job: click.echo(f"running {job.file} (seed {job.seed})", err=True)
         ).run(jobs)

@@ -7,6 +7,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib import _text_helpers
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from mathnotes import hangul
@@ -45,7 +46,7 @@ class Plot:
 
     def _picture(self, png: bool, **options: Any) -> Picture:
         svg = self._svg(**options)
-        paper = "auto" if self.figure.get_facecolor()[3] else "white"  # type: ignore[index]
+        paper = "auto" if to_rgba(self.figure.get_facecolor())[3] else "white"
         image = self._save("png", facecolor=paper, **options) if png else b""
         axes = [
             [*map(float, (*a.get_position().bounds, *a.get_xlim(), *a.get_ylim()))] for a in self.figure.axes

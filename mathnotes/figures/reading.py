@@ -60,7 +60,7 @@ def _plots(figure: Figure) -> list[Axes]:
 
 
 def _title(axes: Axes) -> str:
-    return " ".join(filter(None, (axes.get_title(side) for side in ("left", "center", "right"))))  # type: ignore[arg-type]
+    return " ".join(filter(None, (axes.get_title(side) for side in ("left", "center", "right"))))
 
 
 def _series(axes: Any) -> Iterator[tuple[str, Any]]:

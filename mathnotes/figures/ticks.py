@@ -21,7 +21,7 @@ class Ticks(Formatter):
 
     def format_ticks(self, values: Sequence[float]) -> list[str]:
         numbers = [float(value) * (100 if self.percent else 1) for value in values]
-        low, high = sorted(self.axis.get_view_interval()) if self.axis else (-math.inf, math.inf)  # type: ignore[union-attr]
+        low, high = sorted(self.axis.get_view_interval()) if self.axis else (-math.inf, math.inf)
         if self.axis and self.axis.get_scale() == "linear":  # type: ignore[union-attr]
             numbers = [0.0 if abs(number) < 1e-9 * (high - low) else number for number in numbers]
         seen = [abs(n) for n, value in zip(numbers, values, strict=True) if n and low <= value <= high]

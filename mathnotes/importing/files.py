@@ -57,9 +57,9 @@ class Copier:
                 new = path if is_wiki else quote(path)
                 markdown = re.sub(
                     rf"""(?:(?<=[(<["'])|(?<=\]: ))(?:{old})(?=[)>\]|"'\s]|$)""",
-                    lambda _, new=new: new,
+                    new.replace("\\", "\\\\"),
                     markdown,
-                )  # type: ignore[misc]
+                )
         return markdown
 
     def notebook(self, content: str, origin: Path, folder: Path) -> str:

@@ -1,6 +1,7 @@
 """Swaps a note's typed tables and pasted figures for those that its script makes."""
 
 import difflib
+import itertools
 import posixpath
 import re
 from urllib.parse import unquote
@@ -110,7 +111,7 @@ class Swaps:
         )
         closing = (
             t.map[0]
-            for before, t in zip(tokens, tokens[1:], strict=False)
+            for before, t in itertools.pairwise(tokens)
             if before.tag == "h2" and t.map and CLOSING.search(t.content)
         )
         if extra:

@@ -11,7 +11,7 @@ NUMBERED = re.compile(r"(\d+(?:[.-]\d+)*)[.)]?\s+\S.{0,60}(?<![.:])")
 BULLET = re.compile(r"^(?:[-*•·▪◦]\s+|(?=\d+[.)]\s))")
 PLACEHOLDER = re.compile(r"\$([^$\\_^={}\n]*[가-힣][^$\\^={}\n]*)\$")
 KEPT = re.compile(r"(`[^`\n]+`|\$\$.+?\$\$|(?<!\d)\$[^$\n]+\$(?!\d)|https?://[!-~]+)")
-BARE_TEX = re.compile(r"(?:\{[^{}]*\}|[!-#%-z|~]|[{}]| (?=[!-~]))+")
+BARE_TEX = re.compile(r"(?:(?<=[\w^}])\{[^{}]*\}|[!-#%-z|~]|[{}]| (?=[!-~]))+")
 LINKS = "연결"
 GAP = "*그림 자리: {}*"
 """Stands where a figure was, until a script's figure takes its place."""
@@ -78,13 +78,9 @@ def _blocks(text: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def _kind(line: str) -> str:
-    return (
-        "table"
-        if re.search(r"\S *\t", line) and not re.match(r"\s*(\d+[.)]|[•·-])\t[^\t]*$", line)
-        else "formula"
-        if _is_formula(line)
-        else "text"
-    )
+    if re.search(r"\S *\t", line) and not re.match(r"\s*(\d+[.)]|[•·-])\t[^\t]*$", line):
+        return "table"
+    return "formula" if _is_formula(line) else "text"
 
 
 def _is_formula(line: str) -> bool:
@@ -150,7 +146,7 @@ def _prose(line: str, notes: Mapping[str, str]) -> str:
     """With its formulas between dollars, what Markdown would act on escaped, and each `제목 편` a link."""
 
     def dollars(found: re.Match[str]) -> str:
-        tex = found[0].strip(" ").rstrip(".,:;")
+        tex = found[0].lstrip(" .,:;)]}").rstrip(" .,:;")
         tex = tex[:-1] if tex.count(")") > tex.count("(") and tex.endswith(")") else tex
         return found[0].replace(tex, f"${tex}$", 1) if _has_command(tex) else found[0]
 

@@ -95,7 +95,9 @@ class _Table(HTMLParser):
             self.rows.append([])
         elif tag in ("th", "td") and self.rows:
             given = dict(attrs)
-            kept = {name: given[name] for name in ("colspan", "rowspan") if name in given}
+            kept: dict[str, str | None] = {
+                name: given[name] for name in ("colspan", "rowspan") if name in given
+            }
             kept |= {"style": style} if (style := self.colours.get(given.get("id") or "")) else {}
             self.cell = {"tag": tag, "attributes": kept, "text": ""}
             self.rows[-1].append(self.cell)

@@ -20,7 +20,7 @@ def prepare(seed: int) -> None:
         given(self, spare.getrandbits(128) if a is None and not keeps_apart else a, version)
 
     random.Random.seed = or_from_the_site  # type: ignore[method-assign]
-    random.seed = random._inst.seed  # type: ignore[attr-defined]
+    random.seed = random._inst.seed
 
     def seed_numpy(module: Any) -> None:
         module.bit_generator.randbits = spare.getrandbits  # what default_rng() draws its seed from

@@ -133,12 +133,10 @@ class Tracker:
             if event == "os.scandir" and (found := caller()).direct and os.path.isdir(arguments[0] or "."):
                 for entry in os.scandir(arguments[0] or "."):  # each has a stat() of its own, in C
                     self._use(inputs.ENTRY, entry.path, found)
-        elif event in CHANGES and arguments[-1] in (
-            -1,
-            None,
-            *arguments[1:2],
-        ):  # not by a folder's descriptor
+        elif event in CHANGES and arguments[-1] in (-1, None, *arguments[1:2]):  # not by a descriptor
             for path in arguments[: CHANGES[event]]:
+                if self.mirror:
+                    self._use(inputs.CONTENT if event == "os.rename" else inputs.ENTRY, path)
                 self._change(path, fills=event == "os.mkdir" and not os.path.exists(path))
         elif event == "sqlite3.connect" and arguments[0] != ":memory:":
             self._unseen("an SQLite database")
@@ -151,9 +149,12 @@ class Tracker:
             known = is_standard(file) or arguments[0].partition(".")[0] in KNOWN or _library(file) in KNOWN
             if not known or arguments[0].startswith(OPEN_BY_THEMSELVES):
                 self._unseen(f"the compiled module {arguments[0]}")
-        elif event == "exec" and is_authors(getattr(arguments[0], "co_filename", "<>")):
-            if _names(arguments[0]) & TIMES:
-                self._unseen("the clock")
+        elif (
+            event == "exec"
+            and is_authors(getattr(arguments[0], "co_filename", "<>"))
+            and _names(arguments[0]) & TIMES
+        ):
+            self._unseen("the clock")
 
     def _unseen(self, reason: str) -> None:
         self.write("unseen", reason)
@@ -186,6 +187,8 @@ class Tracker:
         if (path := _absolute(given)) and not within(path, self.cache):
             if self.mirror:
                 self.mirror.write(path)
+            elif within(path, self.scratch):
+                return  # the mirror is being set up
             else:
                 self.write("wrote", self._name(path))
             self.made |= {path} if fills else set()

@@ -27,7 +27,7 @@ def rules(position: Position) -> dict[str, Any]:
 def _try_out(start: Position, kernel: Any) -> None:
     """Play random games in Python, so that a fault in the rules shows at its own line."""
     game, rng = type(start), random.Random(0)
-    own = game.legal, game.place, game.won
+    own: tuple[Any, ...] = game.legal, game.place, game.won
     for function in own:
         refuse_randomness(function)
     state = first = start.mine, start.theirs
@@ -43,10 +43,10 @@ def _try_out(start: Position, kernel: Any) -> None:
         plain = mask, after, bool(replay(game.won, *after))
         with explained(*own):
             ours = kernel(*state, move)
-        for function, expected, found in zip(own, plain, ours, strict=True):
+        for culprit, expected, found in zip(own, plain, ours, strict=True):
             if expected != found:
                 reason = f"near {state} Python gives {expected} and compiled code {found}"
-                raise fault(function, f"{reason}; keep every whole number below 2^63")
+                raise fault(culprit, f"{reason}; keep every whole number below 2^63")
         state = first if plain[2] else after[::-1]
 
 

@@ -40,7 +40,8 @@ def claim(number: int, checks: Iterable[Check], rule: str) -> Markup:
     return Markup(
         '<button class="claim" type="button" popovertarget="claim-{0}" aria-label="검증한 내용 보기"></button>'
         '<span class="checked" id="claim-{0}" popover><button class="close" type="button" popovertarget="claim-{0}" '
-        'popovertargetaction="hide" aria-label="닫기"></button><strong>이 문장은 빌드할 때 이렇게 검증했다</strong>{1}{2}</span>'
+        'popovertargetaction="hide" aria-label="닫기"></button>'
+        "<strong>이 문장은 빌드할 때 이렇게 검증했다</strong>{1}{2}</span>"
     ).format(
         number,
         Markup(' <a href="{}">검증의 기준</a>').format(rule) if rule else "",
@@ -61,7 +62,7 @@ def table(item: Table, text: Callable[[str], Markup]) -> Markup:
     )
     rows = []
     for row, shown in zip(item.rows, item.cells(), strict=True):
-        first, *rest = [cell(given, *parts) for given, parts in zip(row, shown, strict=True)] or [""]
+        first, *rest = [cell(given, *parts) for given, parts in zip(row, shown, strict=True)] or [Markup()]
         rows.append(
             Markup('<tr><th scope="row">{}</th>{}</tr>').format(
                 first, join(map(Markup("<td>{}</td>").format, rest))
@@ -173,5 +174,5 @@ def problems(found: Sequence[Problem]) -> Markup:
         Markup('<pre data-problem="{}">{}</pre>').format(cache.digest(str(p)), str(p)) for p in found[:50]
     )
     count = f"{len(found)} mistake{'s' * (len(found) > 1)}"
-    panel = '<details class="problems" role="alert" lang="en" open><summary>The site does not build: {}.</summary>{}</details>'
-    return Markup(panel).format(count, listed)
+    panel = '<details class="problems" role="alert" lang="en" open><summary>{}</summary>{}</details>'
+    return Markup(panel).format(f"The site does not build: {count}.", listed)

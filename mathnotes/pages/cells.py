@@ -18,7 +18,10 @@ from mathnotes.report.problem import Mistake, Problem
 from mathnotes.syntax.rules.code import highlight
 
 FOLD = Markup('<details class="solution"><summary>{}</summary>{}</details>')
-CAN_SHOW = "a lab shows text, tables, formulas, Markdown and images; save an animation as a GIF, or tag the cell remove-output"
+CAN_SHOW = (
+    "a lab shows text, tables, formulas, Markdown and images; "
+    "save an animation as a GIF, or tag the cell remove-output"
+)
 
 
 def draw(prose: Prose, token: Token, markdown: Callable[[str, Token], str]) -> str:

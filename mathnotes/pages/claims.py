@@ -73,6 +73,9 @@ class _Sides:
         self.leaves = [part for term in terms for part in term.parts if isinstance(part, Leaf)]
         specs = (formats.get(leaf.path, "") for leaf in self.leaves)
         self.in_percent = any(leaf.percent for leaf in self.leaves) or any("%" in spec for spec in specs)
+        # A ratio or a product is in other units than the values that it is made of.
+        scaled = any(str(part).strip() in ("×", "÷") for term in terms for part in term.parts)
+        self.all_in_percent = self.in_percent and not scaled
 
     def equal(self) -> Check:
         a, b = (term.value for term in self.terms)
@@ -140,14 +143,9 @@ class _Sides:
             return show(part.value)  # a factor, which has no unit
         spec = self.formats.get(part.path, "").removeprefix("±").removeprefix("+-")
         if not isinstance(part.value, Estimate):
-            return (
-                show(part.value, spec)
-                if spec
-                else self._amount(part.value)
-                if alone or part.percent
-                else show(part.value)
-            )
-        text = show(part.value, "±" + (spec or ".1%" * self.in_percent))
+            as_percent = not spec and (part.percent or (alone and self.all_in_percent))
+            return self._amount(part.value) if as_percent else show(part.value, spec)
+        text = show(part.value, "±" + (spec or ".1%" * self.all_in_percent))
         return text if alone else f"({text})"
 
     def _amount(self, value: float, digits: int = 0) -> str:

@@ -76,8 +76,8 @@ def _value(found: re.Match[str], scope: Scope) -> str:
     raised = after.lstrip()[:1] in ("^", "!", "'")
     signed, compound = tex[0] == "-" or "±" in tex, "\\times" in tex
     in_script = before.rstrip()[-1:] in ("^", "_")
-    follows = (
-        (signed and not (in_script or OPEN.search(before[-40:]))) or (compound and before.rstrip()[-1:] == "/")
+    follows = (signed and not (in_script or OPEN.search(before[-40:]))) or (
+        compound and before.rstrip()[-1:] == "/"
     )
     multiplied = "±" in tex and re.match(r"\s*(?:[A-Za-z(/]|\\(?:times|cdot))", after)
     return f"{{({tex})}}" if (raised and (signed or compound)) or follows or multiplied else f"{{{tex}}}"

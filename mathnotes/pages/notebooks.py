@@ -39,14 +39,10 @@ def of_notebook(text: str, document: Document) -> list[Any]:
             document.front, source = split(source)
         if cell.cell_type == "code":
             fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", source)))
-            source = f"{fence}python\n{source}\n{fence}"
+            source = f"{fence}{{code-cell}}\n{source}\n{fence}"
         if cell.cell_type != "raw" and not (cell.cell_type == "markdown" and "remove-cell" in _tags(cell)):
-            own = [
-                *_with_attachments(source, cell).split("\n"),
-                "",
-                "<!---->",
-                "",
-            ]  # the comment ends any list
+            # The comment ends any list.
+            own = [*_with_attachments(source, cell).split("\n"), "", "<!---->", ""]
             first, name = line - (cell.cell_type == "code"), f"cell {number}: " * (suffix == ".ipynb")
             document.places += [(max(first + i, 1), name) for i in range(len(own))]
             lines += own
@@ -63,6 +59,8 @@ def mark_cells(document: Document, cells: list[Any]) -> None:
             shown_only = not marks[-1] if marks else shown_only
         if token.type != "fence" or token.level or shown_only or re.search(r"\.noeval|active=", token.info):
             continue
+        if document.source.path.suffix != ".md" and token.info != "{code-cell}":
+            continue  # code that a Markdown cell shows
         code = unicodedata.normalize("NFC", waiting[-1].source.replace("\r\n", "\n")) if waiting else None
         if (
             re.match(r"python|\{code-cell", token.info)

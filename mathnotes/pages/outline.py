@@ -25,8 +25,8 @@ def number(document: Document) -> None:
     equations, counts = itertools.count(1), Counter[str]()
     for token in syntax.walk([*document.tokens, *document.title, *document.summary]):
         if token.type == "math" and "tex" not in token.meta:
-            for label, shown in prepare(token, document.macros, equations):
-                _add(document, label, Label("식", shown), token)
+            for name, number in prepare(token, document.macros, equations):
+                _add(document, name, Label("식", number), token)
     taken = {str(token.attrs["id"]) for token in syntax.walk(document.tokens) if "id" in token.attrs}
     for at, token in enumerate(document.tokens):
         if token.type == "heading_open":

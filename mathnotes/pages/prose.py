@@ -65,17 +65,18 @@ class Prose:
             "mistake": _refuse,
         }
         done: list[Piece] = []
-        opened, label = 0, None  # type: int, Label | None
+        opened = 0
+        labels: list[Label] = []  # of the link that is open
         for at, token in enumerate(tokens):
             self.note_anchor(token)
             if token.type == "link_open":
-                opened, labels = len(done), []  # type: int, list[Label]
-                done.append(self.attempt(token, lambda token, found=labels: self._link(token, found)))
-                label = labels[0] if labels else None
+                opened = len(done)
+                labels.clear()
+                done.append(self.attempt(token, lambda token: self._link(token, labels)))
             elif token.type == "link_close" and not done[opened].html.startswith("<a"):
                 continue  # the link was refused
-            elif token.type == "link_close" and label:
-                done[opened + 1 :] = _with_number(done[opened + 1 :], label)
+            elif token.type == "link_close" and labels:
+                done[opened + 1 :] = _with_number(done[opened + 1 :], labels[0])
                 done.append(Piece("closer", "</a>"))
             else:
                 done.append(

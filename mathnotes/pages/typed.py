@@ -1,6 +1,7 @@
 """The numbers that were typed into a note, and the computed values that print as they do."""
 
 import bisect
+import itertools
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -33,7 +34,7 @@ class Typed(NamedTuple):
 
 def numbers(tokens: Sequence[Token]) -> Iterator[Typed]:
     """A single digit counts things rather than measuring them, and a heading's number counts sections."""
-    for before, block in zip(tokens, tokens[1:], strict=False):
+    for before, block in itertools.pairwise(tokens):
         line = line_of(block)
         for token in (block.children or [block]) if before.type != "heading_open" else ():
             line = line_of(token) + (token.type == "softbreak") if token.map else line
@@ -73,14 +74,8 @@ class Values:
 def _leaves(name: str, value: Any, crowd: int) -> Iterator[tuple[float, int, str]]:
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            is_number = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d*[1-9])?", str(key))
-            step = (
-                f"[{key}]"
-                if is_number
-                else f".{key}"
-                if key.isidentifier() and key.isascii()
-                else f'["{key}"]'
-            )
+            step = f".{key}" if str(key).isidentifier() and str(key).isascii() else f'["{key}"]'
+            step = f"[{key}]" if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d*[1-9])?", str(key)) else step
             yield from _leaves(name + step, item, crowd * len(value) if isinstance(value, list) else crowd)
     elif (
         isinstance(number := value.mean if isinstance(value, Estimate) else value, int | float)

@@ -135,12 +135,11 @@ class NotesPlugin(BasePlugin[NotesConfig]):
             self.preview.made = self.made  # served from memory
         for url, content in {} if self.preview else self.made.items():
             write_file(content, os.path.join(config.site_dir, url))
-        if (
-            sitemap := Path(config.site_dir, "sitemap.xml")
-        ).exists():  # MkDocs stamps the build's date on this too
+        sitemap = Path(config.site_dir, "sitemap.xml")
+        if sitemap.exists():  # MkDocs stamps the build's date on its copy too
             sitemap.with_suffix(".xml.gz").write_bytes(gzip.compress(sitemap.read_bytes(), mtime=0))
         if searcher := config.plugins.get("material/search"):
-            searcher.search_index.entries += self.linked.search_entries()  # type: ignore[attr-defined]
+            searcher.search_index.entries += self.linked.search_entries()
 
     @event_priority(-100)
     def _mark_whole(self, *, config: MkDocsConfig) -> None:

@@ -38,7 +38,8 @@ def collect(
     """Without `drafts`, they are taken out of `files`, with the scripts and images that only they use."""
     root = Path(config.config_file_path).resolve().parent
     sources: dict[str, Source] = {}
-    others, problems = {}, []
+    others: dict[str, Path] = {}
+    problems: list[Problem] = []
     for file in list(files):
         if file.src_dir != config.docs_dir or not file.abs_src_path or not file.inclusion.is_in_serve():
             continue

@@ -28,7 +28,8 @@ log = get_plugin_logger("mathnotes.plugin")
 INTERVAL = 0.05  # seconds between looks at the files
 LIBRARY_LOOKS = 40  # of those, between looks at the installed libraries
 STATUS = "/__mathnotes__"
-HERE = Path(__file__).parent
+STYLE, SCRIPT = (Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".css", ".js"))
+EMPTY = b'<!doctype html><meta charset="utf-8"><title>Preview</title><body></body>'
 
 
 class Preview:
@@ -41,7 +42,7 @@ class Preview:
         self._awaited: dict[str, list[str]] = {}  # the jobs of each page, by its address
         self._asked, self._closed = threading.Event(), threading.Event()
         self._building, self._builds, self._opened = threading.Lock(), 0, ""
-        self._crashes = Crashes()
+        self._crashes, self._crashed = Crashes(), False
         modules = [
             m for name, m in sys.modules.items() if name.partition(".")[0] == "mathnotes" and m.__file__
         ]
@@ -101,8 +102,6 @@ class Preview:
                 self.runner.poll([])
             self._crashed, self._builds = bool(crash), self._builds + 1
 
-    _crashed = False
-
     def _look(self) -> list[Any]:
         docs, config = self._watched
         files = [config, *self._loaded]
@@ -119,17 +118,16 @@ class Preview:
                 looks += 1
                 if rung > self._builds:
                     continue
-                if (
-                    self._asked.is_set()
-                    or self._look() != self._seen
-                    or self.runner.is_outdated(looks % LIBRARY_LOOKS == 0)
-                ):
-                    for (
-                        emitter
-                    ) in self._server.observer.emitters:  # sooner than MkDocs' own half-second polling
-                        if emitter.watch.path == os.path.abspath(self._bell.name):
-                            emitter.queue_event(FileModifiedEvent(os.path.join(self._bell.name, "rebuild")))
-                            rung = self._builds + 1
+                libraries = looks % LIBRARY_LOOKS == 0
+                if self._asked.is_set() or self._look() != self._seen or self.runner.is_outdated(libraries):
+                    rung = self._builds + 1
+                    self._ring()
+
+    def _ring(self) -> None:
+        """Tell the server of a change in the watched folder, sooner than its half-second polling would."""
+        for emitter in self._server.observer.emitters:
+            if emitter.watch.path == os.path.abspath(self._bell.name):
+                emitter.queue_event(FileModifiedEvent(os.path.join(self._bell.name, "rebuild")))
 
     def _answer(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         path = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "replace")
@@ -149,7 +147,7 @@ class Preview:
                     start_response, "200 OK", mimetypes.guess_type(url)[0] or "application/octet-stream", made
                 )
         if not url.endswith(("/", ".html")) and url:
-            return self._server.serve_request(environ, start_response)  # type: ignore[no-any-return]
+            return self._server.serve_request(environ, start_response)
         return self._page(url.removesuffix("index.html"), environ, start_response)
 
     def _page(self, url: str, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
@@ -162,13 +160,11 @@ class Preview:
             start_response(*heads[0])
             return [body]
         if self._crashed:
-            status, body = (
-                "200 OK",
-                b'<!doctype html><meta charset="utf-8"><title>Preview</title><body></body>',
-            )
+            status, body = "200 OK", EMPTY
         waits = self._crashed or not status.startswith("200")  # MkDocs reloads only the pages that it found
-        extra = f"<style>{(HERE / 'preview.css').read_text()}</style>{blocks.problems(self._problems) if self._problems else ''}"
-        extra += f'<script data-status="{STATUS}" data-build="{builds if waits else ""}">{(HERE / "preview.js").read_text()}</script>'
+        panel = blocks.problems(self._problems) if self._problems else ""
+        extra = f'<style>{STYLE}</style>{panel}<script data-status="{STATUS}" '
+        extra += f'data-build="{builds if waits else ""}">{SCRIPT}</script>'
         before, end, after = body.rpartition(b"</body>")
         return _send(
             start_response, status, "text/html; charset=utf-8", before + extra.encode() + end + after

@@ -109,7 +109,8 @@ class _Formula:
         """TeX that math-core reads as the author meant it."""
         if "\\\\" in nodes or "\\tag" in nodes or "&" in nodes:
             return self._group(Group("aligned" if "&" in nodes else "gathered", nodes))
-        stream, parts = deque(nodes), []
+        stream = deque(nodes)
+        parts: list[str] = []
         while stream:
             node = stream.popleft()
             if node in ("\\limits", "\\nolimits") and parts:

@@ -50,7 +50,9 @@ def _has_marks(nodes: list[Node]) -> bool:
 
 def _without_marks(nodes: list[Node]) -> tuple[list[Node], list[Node]]:
     """The nodes without any `\\tag`, `\\label` or `\\notag`, and those apart. A lone inner one is lifted out."""
-    stream, rest, marks = deque(nodes), [], []
+    stream = deque(nodes)
+    rest: list[Node] = []
+    marks: list[Node] = []
     while stream:
         node = stream.popleft()
         if node in ("\\tag", "\\label"):

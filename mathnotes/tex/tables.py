@@ -64,9 +64,8 @@ def table(group: Group, math: Convert, text: Convert) -> str:
             # An empty group lets an operator at the start of a cell keep its space.
             padded = [*[Group("{", [])] * (align == "L"), *nodes]
             styled = f' style="{style}"' * bool(style)
-            cells.append(
-                f'<mtd class="{"pair " * align.isupper()}{align.lower()}{" ruled" * bool(bars)}"{styled}>{math(padded)}</mtd>'
-            )
+            classes = "pair " * align.isupper() + align.lower() + " ruled" * bool(bars)
+            cells.append(f'<mtd class="{classes}"{styled}>{math(padded)}</mtd>')
         if tagged:
             anchors = "".join(f'<mspace id="{escape(label)}"></mspace>' for label in row.labels)
             cells = [

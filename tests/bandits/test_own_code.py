@@ -185,9 +185,12 @@ def test_a_changed_global_changes_the_result(module, monkeypatch):
 
 
 def test_a_redefined_vectorized_helper_is_compiled_again():
+    def scaled(size):
+        return lambda n: size / math.sqrt(n)
+
     found = []
     for size in 0.5, 4.0:
-        bonus = numba.vectorize((lambda size: lambda n: size / math.sqrt(n))(size))
+        bonus = numba.vectorize(scaled(size))
         policy = IndexPolicy(lambda mean, n, t: mean + bonus(n))  # noqa: B023
         found.append(simulate(Bernoulli([0, 1]), policy, horizon=200, runs=2).per_run()[0])
     assert found[0] < found[1]
@@ -225,7 +228,7 @@ def clipped(mean, n, t):
         (with_a_base, with_a_base, 1, "math.log(x) / math.log(2)"),
         (with_a_dict, with_a_dict, 1, "cannot be compiled"),
         (clipped, clipped, 1, "min and max"),
-        (wraps := lambda mean, n, t: mean + math.log(abs(int(t) ** 12) + 1), wraps, 0, "wrap at 2^63"),
+        (wraps := lambda mean, n, t: mean + int(t) ** 12 % 7, wraps, 0, "wrap at 2^63"),
     ],
 )
 def test_a_fault_is_one_line_at_the_users_own_line(index, culprit, below, message):

@@ -38,7 +38,9 @@ def test_bandit_on_the_notes_arms_gives_the_notes_table_and_figure(site, tmp_pat
 def test_a_million_short_runs_stay_within_the_stated_memory():
     script = "import atexit, resource; from mathnotes.cli import main\n"
     script += "atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)); main()"
-    done = python("-c", script, *["bandit", "--arms", "0.2,0.3,0.38,0.42,0.5", "--horizon", "100", "--runs", "1e6"])
+    done = python(
+        "-c", script, *["bandit", "--arms", "0.2,0.3,0.38,0.42,0.5", "--horizon", "100", "--runs", "1e6"]
+    )
     assert done.returncode == 0 and int(done.stdout.split()[-1]) < 2e6  # kilobytes
 
 

@@ -33,7 +33,8 @@ UNSEEN = {
     "sqlite": "x = sqlite3.connect('db').execute('pragma user_version').fetchone()[0]",
     "process": "x = int(subprocess.check_output(['cat', 'j']))",
     "pool": "from multiprocessing import get_context\nx = int(get_context('spawn').Pool(1).apply(Path('j').read_text))",
-    "c": "import ctypes\nc = ctypes.CDLL(None); b = ctypes.create_string_buffer(2); c.read(c.open(b'j', 0), b, 1); x = int(b.value)",
+    "c": "import ctypes\nc = ctypes.CDLL(None); b = ctypes.create_string_buffer(2)\n"
+    "c.read(c.open(b'j', 0), b, 1); x = int(b.value)",
 }
 
 
@@ -93,12 +94,8 @@ def test_two_checkouts_that_share_a_cache_keep_their_own_neighbours(fonts, tmp_p
 def test_an_edit_that_fools_the_bytecode_cache_is_seen_and_reruns_only_its_users(project):
     project.write("mathnotes/experiments/_shared.py", "X = 0\n")
     jobs = add(project, "user", "from mathnotes.experiments._shared import X as x"), add(project, "other", "")
-    assert (
-        project.run(
-            "compileall", "-q", shared := project.root / "mathnotes/experiments/_shared.py"
-        ).returncode
-        == 0
-    )
+    shared = project.root / "mathnotes/experiments/_shared.py"
+    assert project.run("compileall", "-q", shared).returncode == 0
     project.compute(*jobs)
     stamp = shared.stat().st_mtime_ns
     project.write("mathnotes/experiments/_shared.py", "X = 1\n")

@@ -9,6 +9,7 @@ import matplotlib
 matplotlib.use("TkAgg")
 import matplotlib.pyplot as plt, numpy as np, pandas as pd
 import helper
+os.makedirs("../../docs", exist_ok=True)
 plt.rcParams["font.family"] = "Malgun Gothic"
 np.random.seed(0)
 drawn, wide, loss = np.random.rand(), np.zeros((300, 300)), float("inf")

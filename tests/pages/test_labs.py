@@ -59,8 +59,10 @@ def test_a_mistake_names_its_line_and_in_a_notebook_its_cell():
 
 def test_the_download_is_fit_for_jupyter():
     text = (
-        "---\nmacros: {E: '\\mathbb{E}'}\n---\n# 가 {#top}\n\n[노트](../notes/a.md)와 [[a]] ![그림](b.svg) $\\E$ `[x](y.md)`\n\n"
-        '!!! note "참고"\n    본문\n\n```python tags=["exercise"]\nx = ...\n```\n\n```python tags=["solution"]\nx = 1\n```\n\n끝\n'
+        "---\nmacros: {E: '\\mathbb{E}'}\n---\n# 가 {#top}\n\n"
+        "[노트](../notes/a.md)와 [[a]] ![그림](b.svg) $\\E$ `[x](y.md)`\n\n"
+        '!!! note "참고"\n    본문\n\n```python tags=["exercise"]\nx = ...\n```\n\n'
+        '```python tags=["solution"]\nx = 1\n```\n\n끝\n'
     )
     built = Built({"labs/a.md": text, "a": "# 노트"}, files=["labs/b.svg"], site_url="https://example.org/p/")
     download = nbformat.reads(built.pages["labs/a.md"].files["labs/a/a.ipynb"], 4)
@@ -87,7 +89,8 @@ def test_outputs_are_shown_by_type_and_tags_are_obeyed(project):
         notebook(
             "# 종류",
             (f"{start}\nwarnings.filterwarnings('ignore')", "remove-cell"),
-            ("pd.DataFrame({'<b>': [1e-9]}, index=['고양이']).style.background_gradient()",),
+            ("pd.DataFrame({'<b>': [1]})",),
+            ("pd.DataFrame({'a': [1e-9]}, index=['고양이']).style.background_gradient()",),
             ("display(sp.Matrix([[sp.Symbol('x') ** 2]]), Math(r'\\frac12'), Markdown('**굵게** {{ x }}'))",),
             ("plt.rcParams['font.family'] = 'Malgun Gothic'\nplt.title('온도 $T$')\nplt.plot([1, 2])",),
             (f"Image(__import__('base64').b64decode({base64.b64encode(gif.getvalue())!r}))", "hide-input"),
@@ -100,8 +103,8 @@ def test_outputs_are_shown_by_type_and_tags_are_obeyed(project):
     )
     project.build()
     page = project.page("labs/types")
-    assert all(
-        part in page
+    assert [
+        part
         for part in (
             "&lt;b&gt;</th>",
             "background-color",
@@ -109,7 +112,8 @@ def test_outputs_are_shown_by_type_and_tags_are_obeyed(project):
             'alt="온도 T"',
             ".gif",
         )
-    )
+        if part not in page
+    ] == []
     assert (
         page.count("<math") == 2
         and ">하나\n둘</pre>" in page

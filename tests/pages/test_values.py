@@ -23,7 +23,8 @@ REPORT.sources["code"] = "x = '`````'\n"
 
 
 def test_particles_agree_with_the_values_before_them():
-    text = "{{ regret.fast:.1f }}으로, {{ regret.slow:.1f }}로, **{{ share:.1% }}**이 $\\val{regret.slow:.1f}$는 {{ big[-1] }}가"
+    text = "{{ regret.fast:.1f }}으로, {{ regret.slow:.1f }}로, "
+    text += "**{{ share:.1% }}**이 $\\val{regret.slow:.1f}$는 {{ big[-1] }}가"
     assert text_of(draw(text, REPORT)) == "61.1로, 330.6으로, 89.3%가 330.6은 −1.63 × 10⁵²이"
 
 
@@ -65,6 +66,7 @@ def test_a_caption_in_the_note_has_math_and_values_and_is_numbered():
         ),
         ("{{ share:.0% }}{{ claim share > 0.8 }}", "89% ± 1% > 80%"),
         ("{{ claim near(share, 90%, within=5%) }}", "허용한 폭: 5%"),
+        ("{{ claim near(regret.fast / 60, 1, within=15%) }}", "(61.1 ± 2.0) ÷ 60 ≈ 1 "),
         ("{{ claim top < 1 }}", "한 번 돌려 얻은"),
         ("{{ claim top == 0.3 }}", "0.3 = 0.3"),
         ("{{ claim pi > 3 }}", "정확히 계산한 값"),
@@ -107,8 +109,10 @@ def test_pages_find_each_other_by_path_file_name_title_and_alias():
     built = Built(
         {
             "index.md": "{{ contents }}",
-            "deep/M05_조건수": "---\naliases: [cond]\nsummary: 비율 {{ share:.0% }}이 $x$\n---\n# 조건수 — 골짜기\n\n## 둘째 절 {#two}",
-            "a": "---\norder: 1\nbefore: [조건수]\n---\n# 상수 $c$\n\n[[조건수]] [[M05_조건수#둘째 절|절]] [[cond]] [가](deep/M05_조건수.md#two) ![[b.png|40]]",
+            "deep/M05_조건수": "---\naliases: [cond]\nsummary: 비율 {{ share:.0% }}이 $x$\n---\n"
+            "# 조건수 — 골짜기\n\n## 둘째 절 {#two}",
+            "a": "---\norder: 1\nbefore: [조건수]\n---\n# 상수 $c$\n\n[[조건수]] [[M05_조건수#둘째 절|절]] "
+            "[[cond]] [가](deep/M05_조건수.md#two) ![[b.png|40]]",
         },
         REPORT,
         files=["notes/images/b.png"],

@@ -111,7 +111,7 @@ def test_a_report_survives_json():
     ("mistake", "message"),
     [
         (lambda r: r.value("x", "", {"a": [np.nan]}), r"x.a\[0\] is NaN"),
-        (lambda r: r.value("x", "", Estimate.of([1])), "the error of x is NaN"),
+        (lambda r: r.value("x", "", Estimate.of([1.5])), "the error of x is NaN"),
         (lambda r: r.value("x", "", None), "x is a NoneType"),
         (lambda r: r.value("a-b", "", 1), "cannot refer"),
         (lambda r: [r.value("x", "", 1), r.value("x", "", 2)], "added twice"),

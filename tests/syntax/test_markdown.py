@@ -131,7 +131,7 @@ def test_a_comment_is_never_published(typed):
         ("```\ncode", "never closed"),
         ("가 {{ figure f }}", "line of its own"),
         ("{{ v * 1e308 * 1e308 }}", "not a finite number"),
-        ("[a](http://[주소]/a)", "not an address"),
+        ("[a](http://example.org:포트/a)", "not an address"),
         ("[a]()", "empty"),
         ("[a](my file.md)", "needs brackets"),
         ("[가][없음]", "define its reference"),

@@ -11,7 +11,8 @@ ACCEPTED = r"""
 \begin{alignat}{1} a &= 1 \end{alignat} ; \begin{split} a &= \sum_{\substack{i\\j}} 1 \end{split} ; \left< a \right>
 \begin{smallmatrix}a&b\end{smallmatrix} ; \begin{pmatrix*}[r]1\end{pmatrix*} ; \begin{array}{@{}c|*{2}{r}@{}}a\end{array}
 \mathop{\arg\max}\limits_a ; \mathbb{E}\limits_x ; \operatorname{\mathbb{E}} ; \hspace*{1cm}\kern1em\mkern-3mu ; \smash[b]{a}
-\colorbox{red}{a} ; \textcolor[rgb]{0,.5,1}{a} ; \mathclap{a} ; \rule{1em}{2pt} ; \text{a_b \textbf{c} 5\%} ; \LaTeX ; \verb|a|
+\colorbox{red}{a} ; \textcolor[rgb]{0,.5,1}{a} ; \mathclap{a} ; \rule{1em}{2pt} ; \text{a_b \textbf{c} 5\%} ; \LaTeX
+\verb|a|
 \begin{eqnarray}a&=&b\end{eqnarray} ; \hat\boldsymbol\beta ; \mathbf\hat x ; \Big. ; \unicode{x2a} ; 평균 속도 = 1
 """
 
@@ -57,7 +58,8 @@ def test_equations_are_numbered_through_the_page_and_found_from_anywhere():
 
 def test_macros_come_from_the_site_the_front_matter_and_the_page():
     text = "---\nmacros: {pair: '(#1, #2)'}\n---\n$$\\renewcommand{\\R}{Q}\\DeclareMathOperator{\\Var}{Var}"
-    text += "\\newcommand\\f[2][7]{#1+#2}\\let\\old\\pi\\def\\pi{\\old\\old}$$\n\n$\\pair{\\R}{\\one}\\f{2}\\f[3]4\\pi$ $\\Var$"
+    text += "\\newcommand\\f[2][7]{#1+#2}\\let\\old\\pi\\def\\pi{\\old\\old}$$\n\n"
+    text += "$\\pair{\\R}{\\one}\\f{2}\\f[3]4\\pi$ $\\Var$"
     assert text_of(draw(text, macros={"one": "1"})).replace("\u2061", "") == "(Q,1)7+23+4ππ Var"
     assert "Unknown command" in refusals("$\\Var$")[0]
 

@@ -46,10 +46,9 @@ def backslash_math(state: StateInline, silent: bool) -> bool:
         return False
     if found := PARENTHESES.match(src, start, state.posMax):
         return take(state, silent, "math", found.end(), found[1])
-    if src[start - 1 : start] in ("", "\n", " ", "\t") and (
-        found := BRACKETS.match(src, start, state.posMax)
-    ):
-        if not src[:start].rpartition("\n")[2].strip() or re.search(r"\\[A-Za-z]|[_^=]", found[1]):
+    if not src[start - 1 : start].strip() and (found := BRACKETS.match(src, start, state.posMax)):
+        starts_line = not src[src.rfind("\n", 0, start) + 1 : start].strip()
+        if starts_line or re.search(r"\\[A-Za-z]|[_^=]", found[1]):
             return take(state, silent, "math", found.end(), found[1], display=True)
     if found := BEGIN.match(src, start, state.posMax):
         if end := environment_end(src, start, found[1], state.posMax):

@@ -13,7 +13,7 @@ AMOUNT = re.compile(r"\s?\d[\d.,]*")
 TEX = re.compile(r"\\[A-Za-z]|[_^{]")
 OPERATOR = re.compile(r"[=+*/<>|×·≤≥]")
 PROSE = re.compile(r"[가-힣]|\b[A-Za-z]{2,} +[A-Za-z]{2,}\b|[\d,.] +(?:and|or|to|for|per)\b")
-OPENS = re.compile(r"[ \t]*(?:[A-Za-zα-ωΑ-Ω\\{|]|[(\[][A-Za-z\\]|-?[\d.]+ ?(?:[\^_\\{]|=))")
+OPENS = re.compile(r"[ \t]*(?:[A-Za-zα-ωΑ-Ω\\{|]|[(\[][A-Za-z\\]|-?[\d.]+ ?(?:[\^_\\{]|=))[ -#%-_a-~]*")
 
 UNCLOSED = "this $ opens no formula; close it with another $, or write \\$ for a dollar"
 EITHER = "this could be a formula or dollars; write \\$ for a dollar, or put the formula's words in \\text{…}"
@@ -31,15 +31,17 @@ def dollars(state: StateInline, silent: bool) -> bool:
         return take(state, silent, "math", found.end(), found[1])
     if src[start - 1 : start].isdigit() and not re.match(r"[A-Za-z\\^_({]", src[start + 1 : start + 2]):
         return False  # 5$
-    if not (found := _body(src, start + 1, state.posMax)):
-        return bool(OPENS.match(src, start + 1)) and take(state, silent, "mistake", start + 1, UNCLOSED)
-    match reading(found, src[start + 1 + len(found) + 1 :][:2]):
+    if not (body := _body(src, start + 1, state.posMax)):
+        opened = OPENS.match(src, start + 1, state.posMax)
+        return opened is not None and take(state, silent, "mistake", opened.end(), UNCLOSED)
+    end = start + len(body) + 2
+    match reading(body, src[end : end + 2]):
         case "formula":
-            return take(state, silent, "math", start + len(found) + 2, found)
+            return take(state, silent, "math", end, body)
         case "either":
-            return take(state, silent, "mistake", start + len(found) + 2, EITHER)
+            return take(state, silent, "mistake", end, EITHER)
         case "unclosed":
-            return take(state, silent, "mistake", start + len(found) + 1, UNCLOSED)
+            return take(state, silent, "mistake", end - 1, UNCLOSED)
     return False
 
 
@@ -60,9 +62,8 @@ def reading(body: str, after: str) -> str:
     prose = bool(PROSE.search(re.sub(r"\{[^{}]*\}|\\[A-Za-z]+", "", body)))
     texy, amount = bool(TEX.search(body)), AMOUNT.match(body)
     tight = not (body[0].isspace() or body[-1].isspace())
-    opens_next = body[-1] in " \t\n(" and bool(
-        re.match(r"[A-Za-z\\]", after)
-    )  # the second dollar starts a formula
+    # Whether the second dollar starts a formula of its own.
+    opens_next = body[-1] in " \t\n(" and bool(re.match(r"[A-Za-z\\]", after))
     if amount and not texy:
         if after[:1].isdigit() or (opens_next and (prose or not OPERATOR.search(body))):
             return "money"
@@ -73,9 +74,6 @@ def reading(body: str, after: str) -> str:
         return "money"  # the sign itself is being talked of
     if opens_next and prose:
         return "money" if amount else "unclosed"
-    return (
-        "formula"
-        if (tight or texy or OPERATOR.search(body) or not prose)
-        and not (opens_next and body.strip().isupper() and len(body) > 3)
-        else "either"
-    )
+    if opens_next and body.strip().isupper() and len(body) > 3:
+        return "either"  # $HOME $PATH
+    return "formula" if tight or texy or OPERATOR.search(body) or not prose else "either"
