@@ -42,7 +42,7 @@ theme:
 
 plugins:
   - search
-  - mathnotes:  # also runs the labs, through mkdocs-jupyter
+  - mathnotes:
       seed: !ENV [MATHNOTES_SEED, 0]
       time_limit: 120  # seconds, for each experiment, script and lab; a page may set its own
 

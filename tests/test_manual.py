@@ -5,7 +5,7 @@ import shlex
 
 import pytest
 
-from tests.support import ROOT, python, words
+from tests.support import ROOT, needs, python, words
 
 MANUAL = ROOT / "docs" / "manual"
 
@@ -17,7 +17,9 @@ def examples(path, language):
     ]
 
 
-@pytest.mark.parametrize("path", [ROOT / "README.md", MANUAL / "api.md"], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [ROOT / "README.md", MANUAL / "api.md", MANUAL / "architecture.md"], ids=lambda path: path.name
+)
 def test_python_examples_run(path, tmp_path):
     assert examples(path, "python")
     done = python("-c", "\n".join(examples(path, "python")), cwd=tmp_path)
@@ -27,9 +29,10 @@ def test_python_examples_run(path, tmp_path):
 @pytest.mark.parametrize(
     "path", [ROOT / "README.md", ROOT / "docs/index.md", MANUAL / "cli.md"], ids=lambda p: p.name
 )
+@needs("ucb", "mcts")
 def test_commands_run(site, path, tmp_path):
     lines = re.findall(
-        r"^(?:\.venv/bin/)?(mathnotes (?:run|bandit) .*)", "".join(examples(path, r"\w+")), re.MULTILINE
+        r"^(?:\S+/bin/)?(mathnotes (?:run|bandit) .*)", "".join(examples(path, r"\w+")), re.MULTILINE
     )
     assert lines
     for line in lines:
@@ -37,20 +40,49 @@ def test_commands_run(site, path, tmp_path):
         assert done.returncode == 0 and done.stdout, (line, done.stderr)
 
 
-def test_the_guides_note_experiment_and_lab_build(project):
-    (experiment,), (note, lab) = (
-        examples(MANUAL / "writing.md", language) for language in ("python", "markdown")
-    )
+def add_coin(project, experiment, note, lab):
     project.write("mathnotes/experiments/coin.py", experiment)
     project.write("docs/notes/coin.md", note)
     project.write("docs/labs/coin.md", lab)
-    project.build()
+
+
+def assert_coin_is_whole(project):
     assert 'class="claim"' in project.page("notes/coin") and 'class="slider"' in project.page("notes/coin")
     assert "풀이" in words(project.page("labs/coin"))
 
 
+def test_the_guides_examples_and_the_template_build_and_pass_the_checks(project):
+    add_coin(
+        project, *examples(MANUAL / "writing.md", "python"), *examples(MANUAL / "writing.md", "markdown")
+    )
+    project.write("docs/notes/dice.py", *examples(MANUAL / "importing.md", "python"))
+    project.write("docs/notes/dice.md", *examples(MANUAL / "importing.md", "markdown"))
+    project.write("docs/notes/untidy.py", "import os;x=1")
+    project.write("pyproject.toml", (ROOT / "pyproject.toml").read_bytes())
+    assert project.run("mathnotes", "new", "fresh").returncode == 0
+    project.build()
+    assert_coin_is_whole(project)
+    assert "정리 1의 식 (1)" in words(project.page("notes/coin")).replace("\xa0", " ")
+    assert re.search(r"평균은 3\.\d\d이고, 6은 [\d,]+번", words(project.page("notes/dice")))
+    added = [f"mathnotes/experiments/{name}.py" for name in ("coin", "fresh")]
+    types = ("mypy", "--cache-dir", ROOT / ".mypy_cache" / "manual", *added)
+    for command in ("ruff", "check"), ("ruff", "format", "--check"), types:
+        done = project.run(*command)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_what_was_written_in_format_1_builds_unchanged(project):
+    stored = {path.stem: path.read_bytes() for path in (ROOT / "tests" / "format_1").iterdir()}
+    add_coin(project, stored["experiment"], stored["note"], stored["lab"])
+    project.write("mkdocs.yml", stored["mkdocs"])
+    project.write("docs/glossary.md", "# 용어집")
+    project.write("docs/manual/a.md", "# Manual")
+    project.build()
+    assert_coin_is_whole(project)
+
+
 def test_the_api_page_has_every_public_name(site):
     page = (site / "manual/api/index.html").read_text(encoding="utf-8")
-    for name in "estimate", "bandits", "rl", "mcts", "stats", "report", "figures":
+    for name in "estimate", "bandits", "rl", "mcts", "stats", "report", "figures", "exercises":
         module = __import__(f"mathnotes.{name}", fromlist=["__all__"])
         assert all(f'id="{module.__name__}.{public}"' in page for public in module.__all__)

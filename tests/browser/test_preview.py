@@ -131,7 +131,7 @@ def test_a_page_that_is_renamed_and_renamed_back_returns(author):
     author.sees("초안이다")
     path = author.project.root / author.note
     away = path.rename(path.with_name("away.md"))
-    author.sees("404")
+    author.sees("페이지가 없다")
     away.rename(path)
     author.sees("초안이다")
 
