@@ -20,11 +20,9 @@ def use_korean() -> None:
     manager.ttflist.append(font_manager.FontEntry(fname=path, name=KOREAN, weight=400, size="scalable"))
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)  # of fonts that are not here
     find = manager._find_fonts_by_props
+    fallbacks = [manager.findfont(font_manager.FontProperties(family=[n])) for n in (KOREAN, "DejaVu Sans")]
 
     def with_fallbacks(*arguments: Any, **options: Any) -> list[Any]:
-        fallbacks = (
-            manager.findfont(font_manager.FontProperties(family=[name])) for name in (KOREAN, "DejaVu Sans")
-        )
         return list(dict.fromkeys([*find(*arguments, **options), *fallbacks]))
 
     manager._find_fonts_by_props = with_fallbacks

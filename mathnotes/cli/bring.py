@@ -56,7 +56,8 @@ def bring(paths: Sequence[Path], script: Path | None) -> None:
         )
     if not found:
         raise ValueError("found no .txt, .md or .ipynb file to import")
-    items = [item for at, item in enumerate(found) if _read(item, found[:at])]
+    first = {item.target: item for item in reversed(found)}
+    items = [item for item in found if _read(item, is_first=first[item.target] is item)]
     scripts = [
         each for path in paths for each in (path.rglob("*.py") if path.is_dir() else path.parent.glob("*.py"))
     ]
@@ -73,16 +74,8 @@ def bring(paths: Sequence[Path], script: Path | None) -> None:
         _write(item, results[planned[item.target].name] if item.script else None, titles)
     _list_mistakes(project, site, items)
     for item in found:
-        click.echo(str(item.origin))
-        click.echo(
-            "".join(
-                [
-                    *(f"  {line}\n" for line in item.copier.done),
-                    *(f"  left: {line}\n" for line in item.copier.left),
-                ]
-            ),
-            nl=False,
-        )
+        lines = [*item.copier.done, *(f"left: {line}" for line in item.copier.left)]
+        click.echo("\n  ".join([str(item.origin), *lines]))
     if len(items) < len(found):
         raise click.ClickException(f"{len(found) - len(items)} of {len(found)} file(s) were not imported")
     click.echo(
@@ -108,14 +101,14 @@ def _sources(path: Path) -> Iterator[tuple[Path, str]]:
             yield file, unicodedata.normalize("NFC", f"{'labs' if is_lab else kind}/{name}")
 
 
-def _read(item: Item, earlier: Sequence[Item]) -> bool:
+def _read(item: Item, is_first: bool) -> bool:
     try:
         item.text = decode(item.origin.read_bytes(), str(item.origin))
         if item.target.suffix == ".ipynb" and not isinstance(json.loads(item.text), dict):
             raise Problem(str(item.origin), 1, "this is no notebook")
     except (Problem, json.JSONDecodeError) as problem:
         item.copier.left.append(f"not imported: {problem}")
-    if os.path.lexists(item.target) or any(other.target == item.target for other in earlier):
+    if os.path.lexists(item.target) or not is_first:
         item.copier.left.append(
             f"not imported: {os.path.relpath(item.target, item.copier.root)} already exists"
         )
@@ -180,7 +173,7 @@ def _write(item: Item, result: Report | Problem | None, titles: dict[str, Path])
         paths = {
             title: Path(os.path.relpath(path, folder)).as_posix()
             for title, path in titles.items()
-            if path != item.target
+            if title in text and path != item.target
         }
         text, missing = pasted.to_markdown(text, paths)
         copier.left += [f"no note is called {', '.join(missing)} yet, so each stays text under 연결"] * bool(

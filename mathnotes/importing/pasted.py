@@ -153,7 +153,8 @@ def _prose(line: str, notes: Mapping[str, str]) -> str:
     marked = "".join(
         part if i % 2 else BARE_TEX.sub(dollars, part) for i, part in enumerate(KEPT.split(line))
     )
-    named = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, sorted(notes, key=len, reverse=True)))})(?= 편)")
+    titles = sorted((title for title in notes if f"{title} 편" in line), key=len, reverse=True)
+    named = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, titles))})(?= 편)")
     parts = KEPT.split(marked)
     for i in range(0, len(parts), 2):
         parts[i] = re.sub(
@@ -162,6 +163,6 @@ def _prose(line: str, notes: Mapping[str, str]) -> str:
             parts[i],
         )
         parts[i] = (
-            named.sub(lambda found: f"[{found[0]}](<{notes[found[0]]}>)", parts[i]) if notes else parts[i]
+            named.sub(lambda found: f"[{found[0]}](<{notes[found[0]]}>)", parts[i]) if titles else parts[i]
         )
     return "".join(parts)

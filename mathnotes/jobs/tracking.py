@@ -162,6 +162,8 @@ class Tracker:
             self.mirror.fetch_all()
 
     def _variable(self, name: str | bytes) -> None:
+        if (inputs.VARIABLE, name) in self.seen:
+            return  # matplotlib asks for one at each piece of text
         found = caller()
         whole_by_a_library = not name and not found.author
         if not (found.setup or found.package == "mathnotes" or whole_by_a_library or found.listing):

@@ -4,6 +4,7 @@ The answer is JSON: `{"result": …}`, or `{"problem": [file, line, message]}`.
 """
 
 import contextlib
+import gc
 import importlib
 import json
 import os
@@ -34,6 +35,7 @@ class OutOfTime(KeyboardInterrupt):
 
 
 def main(scratch: str, parent: int) -> None:
+    gc.set_threshold(50_000)  # imports and figures make many objects, and little garbage
     current.scratch, current.root = scratch, os.getcwd()
     current.job = job = Job(**json.loads(Path(scratch, "order").read_bytes()))
     threading.Thread(target=_end_with, args=(psutil.Process(parent),), daemon=True).start()

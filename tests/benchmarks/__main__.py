@@ -3,7 +3,8 @@ import importlib
 import os
 import platform
 
-SUITES = ("waits", "bandits", "games", "learning", "scaling")  # waits forks, so it goes before JAX loads
+# The first two fork, so they go before JAX loads.
+SUITES = ("waits", "series", "bandits", "games", "learning", "scaling")
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
 parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; by default all")

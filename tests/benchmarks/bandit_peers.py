@@ -1,4 +1,9 @@
-"""The same bandits as their own users would write them in JAX and in Numba. Each returns final regrets."""
+"""The same bandits as their own users would write them in JAX and in Numba. Each returns final regrets.
+
+The peers shuffle the arms once a run and give a tie to the first, which is cheaper than drawing it afresh.
+`kind` is "bernoulli", "gaussian", "random" (Gaussian, with means drawn for each run) or "changing" (Bernoulli,
+with the means mirrored halfway).
+"""
 
 import functools
 import math
@@ -12,14 +17,21 @@ from jax.scipy.special import xlogy
 BISECTIONS = 16
 
 
-@functools.partial(jax.jit, static_argnames=("policy", "gaussian", "horizon", "runs"))
-def jax_scan(key, means, parameter, *, policy, gaussian, horizon, runs):
+def with_variance(mean, n, t, c):
+    """A user's own index."""
+    return mean + c * math.sqrt((mean * (1 - mean) + 1 / n) * math.log(t) / n)
+
+
+@functools.partial(jax.jit, static_argnames=("policy", "kind", "horizon", "runs"))
+def jax_scan(key, means, parameter, *, policy, kind, horizon, runs):
     """float32, vmapped over runs. The noise is drawn beforehand, which is faster than a key a step."""
-    arms = len(means)
+    arms, gaussian = len(means), kind in ("gaussian", "random")
 
     def choose(mean, n, t, coin, key):
         if policy == "ucb":
             return jnp.argmax(mean + parameter * jnp.sqrt(jnp.log(t) / n))
+        if policy == "index":
+            return jnp.argmax(mean + parameter * jnp.sqrt((mean * (1 - mean) + 1 / n) * jnp.log(t) / n))
         if policy == "epsilon":
             at_random = jnp.minimum((coin / parameter * arms).astype(int), arms - 1)
             return jnp.where(coin < parameter, at_random, jnp.argmax(mean))
@@ -34,21 +46,33 @@ def jax_scan(key, means, parameter, *, policy, gaussian, horizon, runs):
 
     def one_run(key):
         order_key, luck_key, coin_key, key = jax.random.split(key, 4)
-        truth = jax.random.permutation(order_key, means)
+        truth = (
+            jax.random.normal(order_key, (arms,))
+            if kind == "random"
+            else jax.random.permutation(order_key, means)
+        )
         lucks = (jax.random.normal if gaussian else jax.random.uniform)(luck_key, (horizon,))
         coins = jax.random.uniform(coin_key, (horizon,))
 
-        def pay(luck):
+        def pay(truth, luck):
             return truth + luck if gaussian else (luck < truth).astype(jnp.float32)
 
-        def step(state, inputs):
+        def step(truth, state, inputs):
             (totals, n), (t, luck, coin) = state, inputs
             pulled = jnp.arange(arms) == choose(totals / n, n, t, coin, key)
-            return (totals + pulled * pay(luck), n + pulled), None
+            return (totals + pulled * pay(truth, luck), n + pulled), None
 
-        later = jnp.arange(arms + 1, horizon + 1), lucks[arms:], coins[arms:]
-        (_, n), _ = jax.lax.scan(step, (pay(lucks[:arms]), jnp.ones(arms)), later)
-        return n @ (truth.max() - truth)
+        def play(truth, state, start, end):
+            later = jnp.arange(start + 1, end + 1), lucks[start:end], coins[start:end]
+            return jax.lax.scan(functools.partial(step, truth), state, later)[0]
+
+        half = horizon // 2 if kind == "changing" else horizon
+        state = play(truth, (pay(truth, lucks[:arms]), jnp.ones(arms)), arms, half)
+        regret = state[1] @ (truth.max() - truth)
+        if kind == "changing":
+            after = truth.max() + truth.min() - truth
+            regret += (play(after, state, half, horizon)[1] - state[1]) @ (after.max() - after)
+        return regret
 
     return jax.vmap(one_run)(jax.random.split(key, runs))
 
@@ -69,18 +93,24 @@ def upper_bound(p, budget):
 
 
 @functools.cache
-def scalar_loop(policy, gaussian):
+def scalar_loop(policy, kind):
     """A plain loop for one policy, with the runs shared among the cores."""
     # Constants, so that the other policies' branches are compiled away.
     is_epsilon, is_ucb, is_thompson, is_klucb = (policy == p for p in ("epsilon", "ucb", "thompson", "klucb"))
+    is_index, index = policy == "index", numba.njit(with_variance, error_model="numpy")
+    gaussian, is_random, is_changing = kind in ("gaussian", "random"), kind == "random", kind == "changing"
 
     @numba.njit(error_model="numpy")
     def one_run(means, parameter, horizon):
         arms = len(means)
-        truth = np.random.permutation(means)
+        truth, lost = np.random.randn(arms) if is_random else np.random.permutation(means), 0.0
         state = np.zeros((4, arms + 16))  # padded, so that the cores share no cache line
         mean, totals, n, width = state[0], state[1], state[2], state[3]
         for t in range(1, horizon + 1):
+            if is_changing and t == horizon // 2 + 1:
+                lost = (n[:arms] * (truth.max() - truth)).sum()
+                truth = truth.max() + truth.min() - truth
+                lost -= (n[:arms] * (truth.max() - truth)).sum()
             if t <= arms:
                 arm = t - 1
             elif is_epsilon and np.random.random() < parameter:
@@ -90,6 +120,8 @@ def scalar_loop(policy, gaussian):
                 for a in range(arms):
                     if is_ucb:
                         score = mean[a] + math.sqrt(clock) * width[a]
+                    elif is_index:
+                        score = index(mean[a], n[a], t, parameter)
                     elif is_thompson:
                         score = np.random.beta(1 + totals[a], 1 + n[a] - totals[a])
                     elif is_klucb:
@@ -103,7 +135,7 @@ def scalar_loop(policy, gaussian):
             mean[arm] = totals[arm] / n[arm]
             if is_ucb:
                 width[arm] = parameter / math.sqrt(n[arm])
-        return (n[:arms] * (truth.max() - truth)).sum()
+        return lost + (n[:arms] * (truth.max() - truth)).sum()
 
     @numba.njit(parallel=True)
     def loop(means, parameter, horizon, runs):
@@ -115,5 +147,5 @@ def scalar_loop(policy, gaussian):
     return loop
 
 
-def with_numba(means, parameter, *, policy, gaussian, horizon, runs):
-    return scalar_loop(policy, gaussian)(np.array(means), parameter, horizon, runs)
+def with_numba(means, parameter, *, policy, kind, horizon, runs):
+    return scalar_loop(policy, kind)(np.array(means), parameter, horizon, runs)

@@ -1,7 +1,18 @@
 import numpy as np
 
-from mathnotes.bandits import KLUCB, UCB, Bernoulli, EpsilonGreedy, Gaussian, Thompson, simulate
-from tests.benchmarks.bandit_peers import with_jax, with_numba
+from mathnotes.bandits import (
+    KLUCB,
+    UCB,
+    Bernoulli,
+    Changing,
+    EpsilonGreedy,
+    Gaussian,
+    IndexPolicy,
+    RandomGaussian,
+    Thompson,
+    simulate,
+)
+from tests.benchmarks.bandit_peers import with_jax, with_numba, with_variance
 from tests.benchmarks.timing import assert_same, print_ratio, race
 
 FIVE = [0.20, 0.30, 0.38, 0.42, 0.50]
@@ -12,22 +23,29 @@ POLICIES = {
     "ucb": UCB,
     "thompson": lambda _: Thompson(),
     "klucb": lambda _: KLUCB(),
+    "index": lambda c: IndexPolicy(with_variance, c),
+}
+ARMS = {
+    "bernoulli": Bernoulli,
+    "gaussian": Gaussian,
+    "random": lambda means: RandomGaussian(len(means)),
+    "changing": lambda means: Changing(
+        Bernoulli(means), Bernoulli(max(means) + min(means) - np.array(means)), at=10_000
+    ),
 }
 
 
-def measure(policies, means=FIVE, horizon=20_000, runs=200, gaussian=False):
+def measure(policies, means=FIVE, horizon=20_000, runs=200, kind="bernoulli"):
     """Nanoseconds a pull for us and for each peer, after checking that they agree on the regret."""
-    arms = (Gaussian if gaussian else Bernoulli)(means)
+    arms = ARMS[kind](means)
     shape = {"horizon": horizon, "runs": runs}
     times, results = race(
         {
             "ours": lambda: [
                 simulate(arms, POLICIES[k](p), checkpoints=[], **shape).per_run() for k, p in policies
             ],
-            "JAX": lambda: [with_jax(means, p, policy=k, gaussian=gaussian, **shape) for k, p in policies],
-            "Numba": lambda: [
-                with_numba(means, p, policy=k, gaussian=gaussian, **shape) for k, p in policies
-            ],
+            "JAX": lambda: [with_jax(means, p, policy=k, kind=kind, **shape) for k, p in policies],
+            "Numba": lambda: [with_numba(means, p, policy=k, kind=kind, **shape) for k, p in policies],
         }
     )
     for peer in "JAX", "Numba":
@@ -51,11 +69,14 @@ def against_faster(work, must, aim, policies, **shape):
 
 def main():
     speeds, detail = measure(NOTE)
-    print_ratio("the note's experiment, against JAX", detail, speeds["JAX"] / speeds["ours"], 5, 10)
+    print_ratio("the note's experiment, against JAX", detail, speeds["JAX"] / speeds["ours"], 10, 20)
     print_ratio("the note's experiment, against Numba", detail, speeds["Numba"] / speeds["ours"], 3, 10)
     against_faster("200 runs of 5,000", 2, 10, [("thompson", 0.0), ("klucb", 0.0)], horizon=5_000)
-    for arms in 2, 10, 100:
-        against_faster(f"{arms} arms", 1, 5, PAIR, means=np.linspace(0.2, 0.5, arms))
-    against_faster("Gaussian arms", 1, 5, PAIR, gaussian=True)
+    against_faster("a user's own", 2, 5, [("index", 1.0)])
+    against_faster("10 random arms", 2, 5, PAIR, means=[0] * 10, kind="random", horizon=1_000, runs=2_000)
+    against_faster("changing arms", 2, 5, PAIR, kind="changing")
+    for arms, must, aim in (2, 4, 10), (10, 4, 10), (100, 2.5, 5):
+        against_faster(f"{arms} arms", must, aim, PAIR, means=np.linspace(0.2, 0.5, arms))
+    against_faster("Gaussian arms", 1, 5, PAIR, kind="gaussian")
     against_faster("100,000 runs of 100", 1, 5, PAIR, horizon=100, runs=100_000)
     against_faster("one run of 10^7", 0.5, 1, PAIR, horizon=10**7, runs=1)

@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from tests.benchmarks.timing import print_wait
-from tests.support import NOTES, Project, chromium, python
+from tests.support import NOTES, Project, chromium
 
 
 def seconds(action, repeats=5):
@@ -29,10 +29,6 @@ def marking(text):
     return lambda i: (text, f"{text}〔{i}〕", f"{text}〔{i}〕")
 
 
-def new_arms(i):
-    return f"[0.2{i},", f"[0.2{i + 1},", f"(0.2{i + 1} /"
-
-
 def until_shown(project, page, file, change):
     """From saving an edit until the open page shows it. `change(i)` is the old text, the new, and what shows."""
 
@@ -46,34 +42,44 @@ def until_shown(project, page, file, change):
     return seconds(edit)
 
 
+def first_look(project, page):
+    start = time.perf_counter()
+    with project.serving() as url:
+        page.goto(f"{url}notes/ucb/")
+        print_wait("serve with no cache, until the UCB note can be read", time.perf_counter() - start, 4, 2)
+        page.wait_for_function("document.querySelector('article table .se')", timeout=120_000)
+        print_wait("the same, until its numbers are there", time.perf_counter() - start, 15, 8)
+
+
+def edits(project, page):
+    note = "docs/notes/ucb.md"
+    project.edit(note, "{{ table shares }}", "{{ table shares }}\n: 캡션이다")
+    with project.serving() as url:
+        page.goto(f"{url}notes/ucb/")
+        print_wait("prose edit until shown", until_shown(project, page, note, marking("둘은")), 0.8, 0.4)
+        print_wait(
+            "caption edit until shown", until_shown(project, page, note, marking("캡션이다")), 0.8, 0.4
+        )
+        taken = until_shown(project, page, "mathnotes/experiments/ucb.py", marking("이자율을 바꿔"))
+        print_wait("UCB experiment edit until shown", taken, 3.5, 2)
+    for count, must, aim in (50, 2, 1), (200, 6, 2):
+        for i in range(count - len(NOTES)):
+            original = project.root / "docs" / "notes" / f"{NOTES[i % len(NOTES)]}.md"
+            project.write(f"docs/notes/copy-{i}.md", original.read_bytes())
+        with project.serving() as url:
+            page.goto(f"{url}notes/ucb/")
+            taken = until_shown(project, page, note, marking("어디서" if count == 50 else "이자율"))
+            print_wait(f"prose edit until shown, with {count} notes", taken, must, aim)
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium()).new_page()
+        first_look(Project(Path(folder) / "first", whole=True, warm=False), page)
         project = Project(Path(folder) / "checkout", whole=True, warm=False)
-        print_wait("whole site, no cache", seconds(lambda _: project.build(), 1), 90, 45)
+        print_wait("whole site, no cache", seconds(lambda _: project.build(), 1), 60, 30)
         print_wait("rebuild with nothing changed", seconds(lambda _: project.build()), 4, 2)
         for command, must, aim in ("--help", 0.3, 0.15), ("bandit --arms 0.2,0.3,0.38,0.42,0.5", 1.5, 0.8):
             taken = seconds(lambda _, command=command: succeed(project.run("mathnotes", *command.split())))
             print_wait(f"mathnotes {command}", taken, must, aim)
-
-        page = playwright.chromium.launch(executable_path=chromium()).new_page()
-        with project.serving() as url:
-            page.goto(f"{url}notes/ucb/")
-            print_wait(
-                "prose edit until shown",
-                until_shown(project, page, "docs/notes/ucb.md", marking("둘은")),
-                2,
-                1,
-            )
-            taken = until_shown(project, page, "mathnotes/experiments/ucb.py", marking("이자율을 바꿔"))
-            print_wait("UCB experiment edit until shown", taken, 10, 5)
-            taken = until_shown(project, page, "mathnotes/experiments/_five_arms.py", new_arms)
-            print_wait("edit to the shared arms until shown", taken, 10, 5)
-
-        for i in range(45):
-            note = project.root / "docs" / "notes" / f"{NOTES[i % 5]}.md"
-            project.write(f"docs/notes/copy-{i}.md", note.read_bytes())
-        with project.serving() as url:
-            page.goto(f"{url}notes/ucb/")
-            taken = until_shown(project, page, "docs/notes/ucb.md", marking("어디서"))
-            print_wait("prose edit until shown, with 50 notes", taken, 4, 2)
-    print_wait("make test", seconds(lambda _: succeed(python("-m", "pytest")), 1) / 60, 5, 2, "min")
+        edits(project, page)

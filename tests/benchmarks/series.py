@@ -1,0 +1,58 @@
+"""An author's material at two sizes, through the command line. Each figure is one run, with the fonts cached."""
+
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks.waits import seconds, succeed
+from tests.support import Project
+
+PASTED = "노트 {0} — 부제\n\n1. 식\n\n값은 0.{0}이고 \\beta = 0.9 다.\n\nv_{{t+1}} = \\beta v_t\n\n기호\t뜻\na\t가\n"
+SCRIPT = "import matplotlib.pyplot as plt\nfor i in range({}):\n    plt.plot([0, i]); plt.title('선'); plt.show()\n"
+BUILD = ("mkdocs", "build", "--strict")
+
+
+def pasted(project, n):
+    for i in range(n):
+        project.write(f"series/note{i}.txt", PASTED.format(i) * 5)
+    return "mathnotes", "import", "series"
+
+
+def typed(project, n):
+    for i in range(n):
+        project.write(f"docs/notes/n{i}.md", f"# 노트 {i}\n\n" + "값은 0.57이다.\n\n" * 50)
+    return "mathnotes", "check"
+
+
+def script(project, n):
+    project.write("docs/notes/a.py", SCRIPT.format(n))
+    return "mathnotes", "run", "docs/notes/a.py"
+
+
+def notebook(project, n):
+    project.write(
+        "docs/labs/a.md", "# 실습\n\n" + "".join(f"글.\n\n```python\nprint({i})\n```\n\n" for i in range(n))
+    )
+    return BUILD
+
+
+def formulas(project, n):
+    text = "".join(f"식 $\\sum_{{k=1}}^{{{i}}} \\frac{{x_k}}{{k}}$다.\n\n" for i in range(n))
+    project.write("docs/notes/a.md", f"# 식\n\n{text}")
+    return BUILD
+
+
+def main():
+    for work, make, size in (
+        ("import of {} pasted notes", pasted, 100),
+        ("check of {} notes", typed, 100),
+        ("a script with {} figures", script, 3),
+        ("build of a notebook of {} cells", notebook, 200),
+        ("build of a note of {} formulas", formulas, 2_000),
+    ):
+        for n in size, 10 * size:
+            with tempfile.TemporaryDirectory() as folder:
+                project = Project(Path(folder) / "checkout")
+                project.build()
+                command = make(project, n)
+                taken = seconds(lambda _, project=project, command=command: succeed(project.run(*command)), 1)
+                print(f"{work.format(f'{n:,}'):56} {taken:7.2f} s", flush=True)
