@@ -36,12 +36,12 @@ def audit(report: Report, seed: int) -> None:
     without = np.sort(pools["ucb05"])[: -POOL // 100]
     trimmed = sample_batches(without, n=RUNS, batches=5 * BATCHES, seed=derive_seed(seed, "trimmed"))
     report.value("trimmed", "가장 나쁜 1%를 뺐을 때의 포함 확률", Estimate.share(trimmed.covers()))
-    digits(report, seed, pools["eps02"].mean())
+    digits(report, seed)
     ranking(report, seed, pools["eps10"], pools["eps02"])
     tails(report, seed, pools)
 
 
-def digits(report: Report, seed: int, truth: float) -> None:
+def digits(report: Report, seed: int) -> None:
     """These are the UCB note's own runs: `play` gives the same ones for the same settings."""
     rows = []
     for key in POLICIES:
@@ -50,10 +50,6 @@ def digits(report: Report, seed: int, truth: float) -> None:
         power = math.floor(math.log10(half)) if half else -9
         place = {-1: "소수 첫째", 0: "일의", 1: "십의", 2: "백의"}.get(power, f"{10.0**power:g}의")
         interval = f"{regret.mean - half:.0f} ~ {regret.mean + half:.0f}"
-        if key == "eps02":
-            report.value(
-                "verdict", "구간과 참값", "안에 있다" if abs(regret.mean - truth) <= half else "밖에 있다"
-            )
         rows.append([report.labels[key], regret, interval, f"{place} 자리"])
     columns = {"방법": "", "누적 후회": ".1f", "95% 구간": "", "흔들리는 자리": ""}
     caption = "UCB 편의 누적 후회. 흔들리는 자리는 구간 반폭의 첫 숫자가 놓인 자리다."

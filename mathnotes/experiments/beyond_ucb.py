@@ -89,6 +89,7 @@ def sweep(report: Report, seed: int) -> None:
     medians = {c: Estimate.median(result.per_run()) for c, result in results.items()}
     report.value("sweep", "누적 후회", means)
     report.value("middle", "후회의 중앙값", medians)
+    report.value("sd", "후회의 표준편차", {c: Estimate.sd(result.per_run()) for c, result in results.items()})
     stuck = {c: stuck_share(result) for c, result in results.items()}
     report.value("stuck", "엉뚱한 팔에 눌러앉은 판의 비율", stuck)
     report.labels |= {str(c): f"c={c}" for c in SWEEP}
@@ -116,6 +117,11 @@ def tail(report: Report, seed: int) -> None:
     report.value("tail", "큰 후회의 기준", TAIL, exact=True)
     beyond = {key: Estimate.share(runs > TAIL) for key, runs in finals.items()}
     report.value("beyond", f"후회가 {TAIL} 넘게 쌓인 비율", beyond)
+    early_pulls = (many["ucb05"].pulls - many["ucb05"].late_pulls)[:, ARMS.means.argmax()]
+    shares, in_tail = early_pulls / (HORIZON // 2), finals["ucb05"] > TAIL
+    early = {"tail": Estimate.of(shares[in_tail]), "rest": Estimate.of(shares[~in_tail])}
+    report.value("early", "앞 절반에 최적 팔을 당긴 비율", early)
+    report.labels |= {"early.tail": f"후회가 {TAIL} 넘게 쌓인 판", "early.rest": "나머지 판"}
     title = "후회가 그 값 이상인 판의 비율 (로그 눈금)"
     chart = Chart("누적 후회 (로그 눈금)", title, log="xy", percent=True, xlim=(10, 3_000), ylim=(4e-5, 1.5))
     for key, runs in finals.items():

@@ -36,7 +36,7 @@ PLAYERS: dict[str, tuple[str, Callable[[int], Player]]] = {
     "flat": ("평면 몬테카를로", FlatMonteCarlo),
 }
 BUDGETS = (4, 8, 16, 32, 64, 128, 256, 512, 1_024)
-TABLE_BUDGETS = (16, 64, 256, 1_024)
+TABLE_BUDGETS = (16, 128, 1_024)
 MOMENTS = (6, 12, 25, 50, 100, 200, 400, 800, 3_200, 12_800)
 TRAP_SEARCHES = FOCUS_SEARCHES = 200
 SWEEP = (0, 0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
@@ -66,7 +66,7 @@ def four_steps(report: Report, seed: int) -> None:
     old, new = dict(walk(before)), dict(walk(after))
     path = max((p for p, node in new.items() if p not in old or node.visits > old[p].visits), key=len)
     gained = [new[path[:i]].points - getattr(old.get(path[:i]), "points", 0) for i in range(len(path) + 1)]
-    result = {1.0: "승", 0.5: "무승부", 0.0: "패"}[gained[-1]]
+    result = {1.0: "승리", 0.5: "무승부", 0.0: "패배"}[gained[-1]]
     frames = {}
     for step, name in enumerate(("선택", "확장", "롤아웃", "역전파")):
         frames[name] = canvas = Canvas(height=72 * max(max(map(len, new)), len(path) + 0.6) + 56)
@@ -99,7 +99,8 @@ def four_steps(report: Report, seed: int) -> None:
         start="역전파",
         caption=f"O가 둘 차례인 국면에서 {SMALL_SEARCH}번째 시뮬레이션. 국면 아래 숫자는 붉은 돌을 놓은 쪽의 "
         "점수 합/방문 횟수이고, 굵은 선이 이번에 내려간 길이다.",
-        alt="틱택토 국면들이 뿌리에서 가지를 친 트리. 길 하나를 따라 내려가 새 노드를 붙이고, 끝까지 두어 본 뒤, 그 길의 숫자를 고친다.",
+        alt="틱택토 국면들이 뿌리에서 가지를 친 트리. "
+        "길 하나를 따라 내려가 새 노드를 붙이고, 끝까지 두어 본 뒤, 그 길의 숫자를 고친다.",
         data=Table({"뿌리부터 둔 칸": "", "방문 횟수": "", "점수 합": ""}, rows),
         settings={"시뮬레이션": SMALL_SEARCH},
     )
@@ -172,14 +173,15 @@ def random_score(position: TicTacToe) -> Fraction:
     return 1 - statistics.mean(random_score(position.play(move)) for move in position.moves)
 
 
-def flat_limit(exam: dict[TicTacToe, list[int]]) -> float:
+def limit_marks(exam: dict[TicTacToe, list[int]]) -> list[float]:
+    """For each position, the chance that flat Monte Carlo is right with endless roll-outs."""
     marks = []
     for position, best in exam.items():
         scores = {move: random_score(position.play(move)) for move in position.moves}
         marks.append(
             statistics.fmean(m in best for m, score in scores.items() if score == max(scores.values()))
         )
-    return statistics.fmean(marks)
+    return marks
 
 
 def accuracy(report: Report, seed: int) -> None:
@@ -187,26 +189,28 @@ def accuracy(report: Report, seed: int) -> None:
     exam = {p: best for p in everything if p.moves and len(best := best_moves(p)) < len(p.moves)}
     report.value("positions", "틱택토의 국면 수", len(everything))
     report.value("exam", "선택이 승부를 가르는 국면 수", len(exam))
+    chance = statistics.fmean(len(best) / len(p.moves) for p, best in exam.items())
+    report.value("chance", "아무 데나 둘 때의 정답률", chance, exact=True)
+    limits = limit_marks(exam)
     report.value(
-        "chance", "아무 데나 둘 때의 정답률", sum(len(b) / len(p.moves) for p, b in exam.items()) / len(exam)
-    )
-
-    report.value(
-        "flat_limit", "롤아웃이 무한히 많을 때 평면 몬테카를로의 정답률", flat_limit(exam), exact=True
+        "flat_limit", "롤아웃이 무한히 많을 때 평면 몬테카를로의 정답률", statistics.fmean(limits), exact=True
     )
 
     scores: dict[str, dict[int, Estimate]] = {key: {} for key in PLAYERS}
+    lucky = {}
     chart = Chart(
         "시뮬레이션 수 (로그 눈금)", "최선의 수를 고른 비율", log="x", percent=True, xticks=BUDGETS[::2]
     )
     for key, (name, player) in PLAYERS.items():
         for budget in BUDGETS:
             moves = player(budget).choose(list(exam), seed=derive_seed(seed, key, budget))
-            scores[key][budget] = Estimate.share(
-                [m in best for m, best in zip(moves, exam.values(), strict=True)]
-            )
+            right = [m in best for m, best in zip(moves, exam.values(), strict=True)]
+            scores[key][budget] = Estimate.share(right)
+            if key == "flat":
+                lucky[budget] = Estimate.share([r for r, limit in zip(right, limits, strict=True) if not limit])
         chart.curve(BUDGETS, scores[key].values(), name, dots=True)
     report.value("accuracy", "정답률", scores)
+    report.value("lucky", "평면 몬테카를로가 끝내 틀릴 국면을 맞힌 비율", lucky)
     report.labels |= {str(budget): f"{budget:,}번" for budget in BUDGETS}
     settings = {"국면": len(exam), "ε": EPSILON}
     columns = {"방법": "", **{f"{budget:,}번": ".1%" for budget in TABLE_BUDGETS}}
@@ -216,7 +220,8 @@ def accuracy(report: Report, seed: int) -> None:
         "accuracy",
         chart,
         caption=f"틱택토 국면 {len(exam):,}개에서 최선의 수를 고른 비율. 세로 막대는 95% 구간이다.",
-        alt="세 방법의 정답률 곡선. 모두 시뮬레이션과 함께 오르지만 UCT가 가장 높이 가고 평면 몬테카를로는 그보다 낮은 데서 눕는다.",
+        alt="세 방법의 정답률 곡선. "
+        "모두 시뮬레이션과 함께 오르지만 UCT가 가장 높이 가고 평면 몬테카를로는 그보다 낮은 데서 눕는다.",
         settings=settings,
     )
 

@@ -21,18 +21,19 @@ CLICKS, RUNS = Bernoulli([0.01, 0.02, 0.03, 0.04, 0.05]), 1_000
 CLICKERS: dict[str, Policy] = {
     "ucb05": POLICIES["ucb05"],
     "ucb02": UCB(0.2),
+    "ucb07": UCB(0.7),
     "eps10": POLICIES["eps10"],
     "klucb": bandits.KLUCB(),
     "thompson": Thompson(),
 }
 CHANGED = Bernoulli([0.70, *ARMS.means[1:]])  # the worst arm becomes the best, and no other moves
-MEMORY, FORGETTING = 0.999, 0.1
+MEMORY, FORGETTING, FORGETTING_C = 0.999, 0.1, 0.5
 FORGETTERS: dict[str, Policy] = {
     "thompson": Thompson(),
     "ucb05": POLICIES["ucb05"],
     "eps10": POLICIES["eps10"],
     "step": bandits.ConstantStep(0.1, FORGETTING),
-    "discounted": bandits.DiscountedUCB(0.5, MEMORY),
+    "discounted": bandits.DiscountedUCB(FORGETTING_C, MEMORY),
 }
 
 
@@ -46,7 +47,7 @@ def run(seed: int) -> Report:
 
 def random_arms(report: Report, seed: int) -> None:
     size = {"horizon": TESTBED_HORIZON, "runs": TESTBED_RUNS}
-    report.value("testbed", "설정", {"arms": len(TESTBED), **size}, exact=True)
+    report.value("testbed", "설정", {"arms": len(TESTBED), "step": STEP, **size}, exact=True)
     chart = Chart("손잡이의 값 (로그 눈금)", "누적 후회", log="x", ylim=(0, 700), height=280)
     curves = {}
     for key, (name, make, powers) in FAMILIES.items():
@@ -54,9 +55,10 @@ def random_arms(report: Report, seed: int) -> None:
         curves[key] = {
             knob: play(TESTBED, make(knob), seed, checkpoints=[], **size).regret() for knob in knobs
         }
-        chart.curve(knobs, curves[key].values(), name, dots=True, label_at=(knobs[0] / 1.3, 45) if key == "epsilon" else None)
+        name_at = (knobs[0] / 1.3, 45) if key == "epsilon" else None
+        chart.curve(knobs, curves[key].values(), name, dots=True, label_at=name_at)
         report.labels |= {
-            f"study.{key}": name.partition(" (")[0],
+            key: name.partition(" (")[0],
             **{str(knob): as_fraction(knob) for knob in knobs},
         }
     thompson = play(TESTBED, Thompson(), seed, checkpoints=[], **size).regret()
@@ -64,12 +66,15 @@ def random_arms(report: Report, seed: int) -> None:
     ticks = [2.0**power for power in range(-6, 3, 2)]
     chart.axes.set_xticks(ticks, [*map(as_fraction, ticks)])
     report.value("study", "후회", curves)
+    lowest = {key: min(curve.values(), key=lambda regret: regret.mean) for key, curve in curves.items()}
+    report.value("lowest", "잰 범위에서 가장 낮은 후회", lowest)
     report.value("untuned", "톰프슨 표집의 후회", thompson)
     report.figure(
         "study",
         chart,
         caption="손잡이에 따른 후회. 괄호 안이 그 방법의 손잡이이고, 세로 막대는 95% 구간이다. 낮을수록 좋다.",
-        alt="ε-그리디의 곡선은 오른쪽으로 오르기만 하고 나머지 셋은 U자다. UCB의 바닥이 가장 낮고, 톰프슨 표집의 가로선이 그 조금 위에 있다.",
+        alt="ε-그리디의 곡선은 오른쪽으로 오르기만 하고 나머지 셋은 U자다. "
+        "UCB의 바닥이 가장 낮고, 톰프슨 표집의 가로선이 그 조금 위에 있다.",
         settings={
             "팔": len(TESTBED),
             "당기는 횟수": TESTBED_HORIZON,
@@ -109,6 +114,7 @@ def change(report: Report, seed: int) -> None:
         "after": CHANGED.means[0],
         "gamma": MEMORY,
         "alpha": FORGETTING,
+        "c": FORGETTING_C,
     }
     report.value("change", "설정", facts, exact=True)
     moved = {key: play(arms, policy, seed, **size) for key, policy in FORGETTERS.items()}

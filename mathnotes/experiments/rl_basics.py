@@ -98,15 +98,33 @@ def run(seed: int) -> Report:
     columns = {"방법": "", "성공률": ".0%", "큰 보상을 밟아 본 비율": ".0%", "막바지의 보상": ".2f"}
     caption = f"{RUNS}판의 평균과 표준오차. 막바지의 보상은 마지막 {LAST} 에피소드에서 실제로 받은 평균이다."
     for name, keys in ("agents", AGENTS), ("edges", EDGE_CASES):
-        rows = [[report.labels[key], success[key], seen[key], earned[key]] for key in keys]
+        rows = [[report.labels[key], success[key], seen[key], bare_if_constant(earned[key])] for key in keys]
         report.table(name, Table(columns, rows, caption))
 
+    unheard(report, results["eps50"])
     exact_answer(report)
     creeping(report)
     learning_curves(report, results)
     maps(report, seed)
     distances(report, seed)
     return report
+
+
+def bare_if_constant(value: Estimate) -> Estimate | float:
+    """So that a table does not print "± 0.00" when every run gave the same."""
+    return value if value.se else value.mean
+
+
+def unheard(report: Report, result: Learning) -> None:
+    """How far word of the large reward spread, in the runs that found it and still failed."""
+    goal = WORLD.state("B")
+    arrivals = (result.endings == goal).sum(axis=1)
+    failed = (arrivals > 0) & (result.greedy_endings != goal)
+    steps_to_goal = FAR - np.add(*divmod(np.arange(WORLD.states), SIZE))
+    heard = result.q[failed].max(axis=2) > SMALL  # the small reward alone cannot lift a value this high
+    report.value("arrivals", "밟고도 실패한 판이 큰 보상을 밟은 횟수", Estimate.of(arrivals[failed]))
+    report.value("spread", "소식이 거슬러 온 걸음 수", Estimate.of((heard * steps_to_goal).max(axis=1)))
+    report.labels["setup.far"] = "큰 보상까지의 걸음 수"
 
 
 def exact_answer(report: Report) -> None:

@@ -95,7 +95,8 @@ def hundred_intervals(report: Report, seed: int) -> None:
         "표본 크기 n",
         frames,
         start="10",
-        caption=f"크기가 n인 표본을 {SHOWN}번 뽑아, 표본마다 구간을 하나씩 만들었다. 참값을 놓친 구간은 굵게 그리고 위에 ▼를 달았다.",
+        caption=f"크기가 n인 표본을 {SHOWN}번 뽑아, 표본마다 구간을 하나씩 만들었다. "
+        "참값을 놓친 구간은 굵게 그리고 위에 ▼를 달았다.",
         alt="참값을 나타내는 가로선과 세로 구간 백 개. n이 커지면 구간이 짧아지지만 몇 개는 여전히 가로선을 비껴간다.",
         data=Table(dict.fromkeys(("n", "표본 번호", "아래쪽 끝", "위쪽 끝"), ""), rows),
         settings={"평균 대기 시간": MEAN_WAIT},

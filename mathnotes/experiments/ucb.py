@@ -79,6 +79,7 @@ def by_hand(report: Report) -> None:
         rounds.append({"t": t, **{arm: sum(part) for arm, part in parts.items()}})
         wins[chosen], pulls[chosen] = wins[chosen] + reward, pulls[chosen] + 1
     report.value("round", "평균과 이자의 합", rounds, exact=True)
+    report.labels |= {f"round.{i}": f"t={each['t']}" for i, each in enumerate(rounds)}
     columns = dict.fromkeys((Math("t"), "A의 평균 + 이자", "B의 평균 + 이자", "당긴 팔"), "")
     report.table(
         "hand",
@@ -91,17 +92,23 @@ def by_hand(report: Report) -> None:
     )
 
 
-def level_bars(c: float) -> float:
-    """The regret if every arm's mean plus bonus ends at one height, b above the best mean."""
+def level_pulls(c: float, b: float) -> np.ndarray:
+    """Each arm's pulls if every mean plus bonus ends at one height, b above the best mean."""
+    return c**2 * math.log(HORIZON) / (ARMS.gaps + b) ** 2
 
-    def pulls(b: float) -> np.ndarray:
-        return c**2 * math.log(HORIZON) / (ARMS.gaps + b) ** 2
 
+def last_bonus(c: float) -> float:
+    """The b at which those pulls add up to the horizon."""
     low, high = 0.0, 10 * c
     for _ in range(60):
         b = (low + high) / 2
-        low, high = (b, high) if pulls(b).sum() > HORIZON else (low, b)
-    return float(ARMS.gaps @ pulls(b))
+        low, high = (b, high) if level_pulls(c, b).sum() > HORIZON else (low, b)
+    return b
+
+
+def level_bars(c: float) -> float:
+    """The regret that those pulls cost."""
+    return float(ARMS.gaps @ level_pulls(c, last_bonus(c)))
 
 
 def further_runs(report: Report, seed: int) -> None:
@@ -121,6 +128,7 @@ def further_runs(report: Report, seed: int) -> None:
         "최적 팔에 머문 판의 기울기",
         Estimate.of(more["eps02"].late_regrets[settled]) / (HORIZON // 2),
     )
+    report.value("mean_gap", "아무 팔이나 당길 때의 손해", ARMS.gaps.mean(), exact=True)
     report.value(
         "predicted",
         "ε × 평균 손해",
@@ -129,6 +137,9 @@ def further_runs(report: Report, seed: int) -> None:
     )
     law = {key: level_bars(knob[key]) for key in ("ucb05", "ucb10", "ucb20")}
     report.value("law", "식이 내다본 후회", law, exact=True)
+    report.value("sweep_law", "식이 내다본 후회", {c: level_bars(c) for c in SWEEP}, exact=True)
+    report.value("last_bonus", "최적 팔에 남은 이자 b", {key: last_bonus(knob[key]) for key in law}, exact=True)
+    report.value("least_gap", "가장 작은 Δ", ARMS.gaps[ARMS.gaps > 0].min(), exact=True)
     rows = [[report.labels[key], predicted, more[key].regret()] for key, predicted in law.items()]
     columns = {"방법": "", "식이 내다본 후회": ".0f", "잰 후회": ".0f"}
     report.table("law", Table(columns, rows, f"예측과 {of} 평균.", {"반복": MORE_RUNS}))
@@ -158,7 +169,8 @@ def shrinking_bonus(report: Report, seed: int, c: float) -> None:
         start=f"{MOMENTS[-4]:,}",
         caption=f"{label(UCB(c))} 한 판의 처음(왼쪽)과 나중(오른쪽). 채운 막대가 평균, 빗금이 이자, "
         "막대 위의 수가 그 팔을 당긴 횟수다.",
-        alt="팔마다 평균 위에 이자를 쌓은 막대. 처음에는 이자가 모두 크고, 나중에는 막대들의 키가 고르고 많이 당긴 팔의 이자만 얇다.",
+        alt="팔마다 평균 위에 이자를 쌓은 막대. "
+        "처음에는 이자가 모두 크고, 나중에는 막대들의 키가 고르고 많이 당긴 팔의 이자만 얇다.",
         data=Table(dict.fromkeys(("t", "팔의 기대 보상", "평균", "이자", "당긴 횟수"), ""), rows),
         settings={"반복": 1, "c": c},
     )
