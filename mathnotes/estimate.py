@@ -25,8 +25,8 @@ class Estimate:
     """A `mean` and its standard error `se`.
 
     `a < b` is true only when b exceeds a by more than the margin of the difference, so `a < b` and
-    `a > b` can both be false. The margin is three standard errors, or more where a sample is small or
-    skewed, so that a false comparison passes about 0.13% of the time. Arithmetic and comparisons take
+    `a > b` can both be false. The margin is about three standard errors. It follows the sample's size and
+    skew, so that a false comparison passes about 0.13% of the time. Arithmetic and comparisons take
     their two sides to be independent; for two measures of the same runs, pass the per-run differences
     to `Estimate.of`.
     """

@@ -26,8 +26,8 @@ def agreed(pieces: Sequence[Piece]) -> list[Piece]:
     done, value = [], None
     for piece in pieces:
         if piece.role == "text" and value is not None:
-            space = " " * piece.plain.startswith(" ")
-            piece = piece._replace(plain=space + agree(value, piece.plain.removeprefix(space)))
+            rest = piece.plain.lstrip("’”'\"").removeprefix(" ")
+            piece = piece._replace(plain=piece.plain.removesuffix(rest) + agree(value, rest))
         value = piece.plain if piece.role == "value" else value if piece.role == "closer" else None
         done.append(piece)
     return done

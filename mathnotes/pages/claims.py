@@ -116,10 +116,7 @@ class _Sides:
         return self._held("≈", f"{far}. 허용한 폭: {self._amount(within)}.")
 
     def _held(self, sign: str, margin: str) -> Check:
-        one_run = any(
-            not leaf.exact and not isinstance(leaf.value, Estimate) and leaf.path[-1] != "se"
-            for leaf in self.leaves
-        )
+        one_run = any(not leaf.exact and not isinstance(leaf.value, Estimate) for leaf in self.leaves)
         said = " ".join(filter(None, (margin, ONE_RUN * one_run))) or "정확히 계산한 값을 그대로 비교했다."
         return Check(f"{self.terms[0].words} {sign} {self.terms[1].words}", self._numbers(sign), said)
 

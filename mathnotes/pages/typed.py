@@ -17,7 +17,7 @@ NUMBER = re.compile(
     r"(?:(?:[eE]|\s*(?:\\times|×|\\cdot)\s*10\^\{?)(?P<power>[-+−]?\d{1,3})\}?)?(?P<percent>\s?\\?%)?"
 )
 NO_MEASURE = re.compile(
-    r"\\val\{[^{}]*\}|\\(?:tag|label|hspace|(?:eq)?ref|color)\*?\{[^{}]*\}|\((?:19|20)\d\d\)|\d+–\d+|\d+\(\d+\)"
+    r"\\val\{[^{}]*\}|\\(?:tag|label|hspace|(?:eq)?ref|color)\*?\{[^{}]*\}|\b(?:19|20)\d\d(?=[)년])|\d+–\d+|\d+\(\d+\)"
 )
 
 
@@ -64,9 +64,13 @@ class Values:
         self.sorted = sorted(each for name, value in values.items() for each in _leaves(name, value, 1))
 
     def matches(self, typed: Typed) -> list[str]:
-        """The likeliest two. One item of a long array matches by chance, so those count last."""
+        """The likeliest two. A rounded value, or one item of a long array, may match by chance."""
         low, high = (bisect.bisect(self.sorted, (typed.value + side * typed.slack,)) for side in (-1, 1))
-        likely = sorted((crowd, len(name), name) for _, crowd, name in self.sorted[low:high] if crowd <= 200)
+        likely = sorted(
+            (crowd, value != typed.value, len(name), name)
+            for value, crowd, name in self.sorted[low:high]
+            if crowd <= 200
+        )
         form = "\\val{{{}:{}}}" if typed.in_formula else "{{{{ {}:{} }}}}"
         return [form.format(name, typed.spec) for *_, name in likely[:2]]
 

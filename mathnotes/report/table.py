@@ -79,7 +79,7 @@ def _shown(cell: Any, spec: str) -> tuple[str, str]:
         mean if isinstance(cell, Estimate) and not math.isfinite(cell.se) else cell, spec
     )
     below_the_digits = spec.endswith(("f", "%")) and ("e" in error or _places(error) > _places(text))
-    return text, "" if below_the_digits and "e" not in text else error
+    return text, "" if error == "0" or (below_the_digits and "e" not in text) else error
 
 
 def _places(number: str) -> int:

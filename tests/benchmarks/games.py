@@ -57,6 +57,6 @@ def strength():
 
 
 def main():
-    speed("connect_four", ConnectFour(), 15, 25)
-    speed("tic_tac_toe", TicTacToe(), 5, 10)
+    speed("connect_four", ConnectFour(), 30, 50)
+    speed("tic_tac_toe", TicTacToe(), 7, 10)
     strength()

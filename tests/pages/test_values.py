@@ -23,6 +23,7 @@ REPORT.sources["code"] = "x = '`````'\n"
 
 
 def test_particles_agree_with_the_values_before_them():
+    assert text_of(draw("‘{{ regret.slow:.1f }}’로", REPORT)) == "‘330.6’으로"
     text = "{{ regret.fast:.1f }}으로, {{ regret.slow:.1f }}로, "
     text += "**{{ share:.1% }}**이 $\\val{regret.slow:.1f}$는 {{ big[-1] }}가"
     assert text_of(draw(text, REPORT)) == "61.1로, 330.6으로, 89.3%가 330.6은 −1.63 × 10⁵²이"
@@ -67,6 +68,7 @@ def test_a_caption_in_the_note_has_math_and_values_and_is_numbered():
         ("{{ share:.0% }}{{ claim share > 0.8 }}", "89% ± 1% > 80%"),
         ("{{ claim near(share, 90%, within=5%) }}", "허용한 폭: 5%"),
         ("{{ claim near(regret.fast / 60, 1, within=15%) }}", "(61.1 ± 2.0) ÷ 60 ≈ 1 "),
+        ("{{ claim share.se < 1 }}", "한 번 돌려 얻은"),
         ("{{ claim top < 1 }}", "한 번 돌려 얻은"),
         ("{{ claim top == 0.3 }}", "0.3 = 0.3"),
         ("{{ claim pi > 3 }}", "정확히 계산한 값"),
