@@ -35,15 +35,16 @@ def check(notes: Sequence[str], seeds: int) -> None:
             click.echo(str(line))
     claiming = [document for document in chosen if any(_claims(document))]
     false = [each for each in world.results.values() if isinstance(each, Problem)]
-    for seed in range(first, first + seeds + 1):
-        world = world if seed == first else computed(project, documents, claiming, seed, labs=False)
+    false += (problem for document in chosen for problem in pages[document.source.uri].problems)
+    for seed in range(first + 1, first + seeds + 1):
+        world = computed(project, documents, claiming, seed, labs=False)
         false += (problem for document in claiming for problem in _false_claims(document, world, seed))
     for problem in dict.fromkeys(map(str, false)):
         click.echo(problem)
     count = sum(1 for document in claiming for _ in _claims(document))
     if false:
         raise click.ClickException(
-            "the check failed; change each sentence to what holds under every seed, or add runs"
+            "the check failed; if a claim did, change its sentence to what holds under every seed, or add runs"
         )
     click.echo(f"{count} claim(s) hold under seeds {first} to {first + seeds}")
 
@@ -116,5 +117,6 @@ def _typed_numbers(document: Document, world: World) -> Iterator[Problem]:
         matches = " or ".join(values.matches(number))
         yield document.problem(
             number.line,
-            f"{number.text} is typed; " + (f"write {matches}" if matches else "nothing computed matches"),
+            f"{number.text} is typed; "
+            + (f"{matches} would print the same" if matches else "nothing computed matches"),
         )

@@ -95,11 +95,13 @@ def sweep(report: Report, seed: int) -> None:
     report.labels |= {str(c): f"c={c}" for c in SWEEP}
     chart = Chart("c", "누적 후회 (로그 눈금)", log="y", ylim=(8, 3_000), xlim=(0, 2.05))
     chart.curve(SWEEP, means.values(), "평균", dots=True)
-    chart.curve(SWEEP, medians.values(), "중앙값", dots=True)
+    first, *rest = medians.values()  # the first lies between two heaps of runs, so no symmetric interval fits it
+    chart.curve(SWEEP, [first.mean, *rest], "중앙값", dots=True)
     report.figure(
         "sweep",
         chart,
-        caption="c에 따른 누적 후회. 세로 막대는 95% 구간인데, 대개 점보다 작다. 맨 왼쪽의 중앙값만은 크게 흔들린다.",
+        caption="c에 따른 누적 후회. 세로 막대는 95% 구간인데, 대개 점보다 작다. "
+        "맨 왼쪽의 중앙값은 너무 크게 흔들려 구간을 그리지 않았다.",
         alt="평균 후회는 c에 대해 U자를 그린다. 중앙값은 c가 0.2~0.4일 때 평균보다 훨씬 낮고, c가 크면 평균과 겹친다.",
     )
 

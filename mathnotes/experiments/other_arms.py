@@ -31,6 +31,7 @@ MEMORY, FORGETTING, FORGETTING_C = 0.999, 0.1, 0.5
 FORGETTERS: dict[str, Policy] = {
     "thompson": Thompson(),
     "ucb05": POLICIES["ucb05"],
+    "ucb1": bandits.UCB1(),
     "eps10": POLICIES["eps10"],
     "step": bandits.ConstantStep(0.1, FORGETTING),
     "discounted": bandits.DiscountedUCB(FORGETTING_C, MEMORY),
@@ -55,7 +56,7 @@ def random_arms(report: Report, seed: int) -> None:
         curves[key] = {
             knob: play(TESTBED, make(knob), seed, checkpoints=[], **size).regret() for knob in knobs
         }
-        name_at = (knobs[0] / 1.3, 45) if key == "epsilon" else None
+        name_at = (knobs[0], 45) if key == "epsilon" else None
         chart.curve(knobs, curves[key].values(), name, dots=True, label_at=name_at)
         report.labels |= {
             key: name.partition(" (")[0],
@@ -137,7 +138,7 @@ def change(report: Report, seed: int) -> None:
         "change",
         chart,
         caption="꼴찌 팔이 도중에 1등이 될 때의 후회. 띠는 95% 구간이다.",
-        alt="후회 곡선 다섯. 팔이 바뀐 뒤 잊지 않는 방법의 곡선은 가파르게 오르고, 잊는 방법의 곡선은 곧 완만해진다.",
+        alt="후회 곡선 여섯. 팔이 바뀐 뒤 잊는 방법과 UCB1의 곡선은 곧 완만해지고, 나머지는 가파르게 오른다.",
         settings=shared,
     )
     rows = [[report.labels[key], moved[key].regret(), still[key]] for key in FORGETTERS]

@@ -91,7 +91,15 @@ class Chart(Canvas):
                 self.axes.fill_between(xs, mean - half, mean + half, color=colour, alpha=0.18, linewidth=0)
             if label_at:
                 self.axes.annotate(
-                    label, label_at, (5, 3), "data", "offset points", color=colour, size=style.SMALL
+                    label,
+                    label_at,
+                    (5, 3),
+                    "data",
+                    "offset points",
+                    None,
+                    False,
+                    color=colour,
+                    size=style.SMALL,
                 )
         self._ends.append((mean[-1], "" if label_at else label, colour))
 

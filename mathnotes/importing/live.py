@@ -36,7 +36,7 @@ class Swaps:
         self._fill(gaps)
         self._append(tokens, text)
         self.left += [
-            f"the script's table {name} is not in the note; add {{{{ table {name} }}}} to show it"
+            f"the script's table {name} is not in the note; {{{{ table {name} }}}} shows it"
             for name in self.tables
         ]
         self.text = "\n".join(self.lines).replace("\n\0", "")
@@ -50,9 +50,16 @@ class Swaps:
             name: _likeness(typed, [list(table.columns), *table.rows]) for name, table in self.tables.items()
         }
         if not scores or max(scores.values()) < 1:
+            if any(_value(cell) is not None for row in typed[1:] for cell in row):
+                self.left.append(
+                    f"the table under {' / '.join(typed[0])} stays typed; no printed one matches it"
+                )
             return
         self.shown.append(table := self.tables.pop(name := max(scores, key=lambda name: scores[name])))
-        self._put(token, f"{{{{ table {name} }}}}")
+        unprinted = ", ".join(
+            old for old, new in zip(typed[0], table.columns, strict=True) if old and not new.strip()
+        )
+        self._put(token, f"{{{{ table {name} }}}}" + f"\n: {unprinted}" * bool(unprinted))
         self.done.append(f"the table under {' / '.join(typed[0])} is now the script's table {name}")
         pairs = zip(sum(typed[1:], []), sum(table.rows, []), strict=False)  # noqa: RUF017
         if changed := [f"{old} → {new}" for old, new in pairs if not _same(old, new)]:
@@ -103,6 +110,10 @@ class Swaps:
         for i, (token, words) in enumerate(gaps):
             if name := chosen.get(i) or next(rest, ""):
                 self._put(token, self._figure(name, words))
+                if i not in chosen:
+                    self.left.append(
+                        f"nothing but its order put the figure {name} at {words}; see that it belongs"
+                    )
 
     def _append(self, tokens: list[Token], text: str) -> None:
         """A figure that has no place goes before the closing sections."""

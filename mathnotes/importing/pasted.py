@@ -12,6 +12,13 @@ BULLET = re.compile(r"^(?:[-*•·▪◦]\s+|(?=\d+[.)]\s))")
 PLACEHOLDER = re.compile(r"\$([^$\\_^={}\n]*[가-힣][^$\\^={}\n]*)\$")
 KEPT = re.compile(r"(`[^`\n]+`|\$\$.+?\$\$|(?<!\d)\$[^$\n]+\$(?!\d)|https?://[!-~]+)")
 BARE_TEX = re.compile(r"(?:(?<=[\w^}])\{[^{}]*\}|[!-#%-z|~]|[{}]| (?=[!-~]))+")
+CODE = re.compile(
+    r"^(?:(?:def|class|for|while|if|with) .*:\n[ \t]+\S|(?:from \w\S* )?import \w)", re.MULTILINE
+)
+SHORT = re.compile(r"[가-힣][가-힣 ]{0,14}(?<![다요까자면는은])")
+CLOSING = re.compile(
+    r"[가-힣 ]{0,8}(?:요약|정리|결론|연결|출처|참고|문헌|자료|문제|부록)"
+)  # the headings that go unnumbered
 LINKS = "연결"
 GAP = "*그림 자리: {}*"
 """Stands where a figure was, until a script's figure takes its place."""
@@ -30,14 +37,20 @@ def script_name(text: str) -> str:
 def to_markdown(text: str, notes: Mapping[str, str]) -> tuple[str, list[str]]:
     """`notes` gives the path to each other note by its title. Also returns the names under 연결 that have none."""
     parts, missing, heading = [f"# {_prose(title(text), {})}"], [], ""
-    for kind, lines in _blocks(text.strip().partition("\n")[2]):
+    blocks = list(_blocks(text.strip().partition("\n")[2]))
+    numbered = any(kind == "text" and len(lines) == 1 and _level(lines[0], None) for kind, lines in blocks)
+    for kind, lines in blocks:
         if kind == "code":
             parts.append("\n".join(lines))
         elif kind == "table":
             parts.append(_table(lines))
         elif kind == "formula":
             parts.append("$$\n" + "\n".join(lines) + "\n$$")
-        elif len(lines) == 1 and (level := _level(lines[0])) and heading != LINKS:
+        elif (
+            len(lines) == 1
+            and (level := _level(lines[0], CLOSING if numbered else SHORT))
+            and heading != LINKS
+        ):
             parts.append(f"{'#' * level} {_prose(heading := lines[0], {})}")
         elif heading == LINKS:
             names = [
@@ -64,6 +77,9 @@ def _blocks(text: str) -> Iterator[tuple[str, list[str]]]:
             yield "code", part.split("\n")
         for block in () if i % 2 else re.split(r"\n[ \t\xa0]*\n", part):
             lines = [line.rstrip(" \xa0") for line in block.split("\n") if line.strip()]
+            if CODE.search(block) and not re.search("[가-힣]", lines[0].partition("#")[0]):
+                yield "code", ["```python", *lines, "```"]
+                continue
             if lines and "\\begin" in block and _is_formula(" ".join(lines)):
                 yield "formula", lines
                 continue
@@ -96,11 +112,11 @@ def _has_command(text: str) -> bool:
     return any(map(is_known, re.findall(r"(?<![:\w]:)\\[A-Za-z]+", text)))
 
 
-def _level(line: str) -> int:
+def _level(line: str, unnumbered: re.Pattern[str] | None) -> int:
     """Of a line that stands alone, if it is a heading."""
     if found := NUMBERED.fullmatch(line):
         return 2 + len(re.findall("[.-]", found[1])) if re.match(r"\d+[.)-]", line) else 0
-    return 2 * bool(re.fullmatch(r"[가-힣][가-힣 ]{0,14}(?<![다요까자])", line))
+    return 2 * bool(unnumbered and unnumbered.fullmatch(line))
 
 
 def _paragraphs(lines: list[str], notes: Mapping[str, str]) -> Iterator[str]:

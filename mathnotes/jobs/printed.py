@@ -58,13 +58,9 @@ def number(text: str) -> float | None:
     if not NUMBER.fullmatch(text):
         return None
     digits = text.replace(",", "").replace("−", "-")
-    return (
-        float(digits[:-1]) / 100
-        if digits.endswith("%")
-        else int(digits)
-        if digits.lstrip("+-").isdecimal()
-        else float(digits)
-    )
+    if digits.endswith("%"):
+        return float(digits[:-1]) / 100
+    return int(digits) if digits.lstrip("+-").isdecimal() else float(digits)
 
 
 def _rows(lines: list[str], start: int, split: Callable[[str], Row]) -> list[Row]:
@@ -88,7 +84,8 @@ def _rows(lines: list[str], start: int, split: Callable[[str], Row]) -> list[Row
     if not marked:  # spaces also stand between the words of sentences, so more is asked
         titled = any(not MEASURE.fullmatch(head[i]) for i in numeric) or not head[0] or len(numeric) > 1
         repeats = any(row[i] == head[i] for row in body for i in range(width) if i not in numeric)
-        if not titled or repeats or len(numeric) < width / 2 or (len(body) < 2 and split is SPLITTERS[3]):
+        signs = [len(numeric) >= width / 2, len(body) > 1]
+        if not (numeric and titled) or repeats or not (all if split is SPLITTERS[3] else any)(signs):
             return []
     return [head, *body]
 

@@ -35,6 +35,7 @@ MAX_ITEMS = 20_000  # in one variable
 def run(file: str) -> Report:
     path, tracker, report = Path(os.path.abspath(file)), current.tracker, Report()
     tree, seed = ast.parse(path.read_bytes(), str(path)), current.job.seed
+    variables = _variables_of_main(tree)
     code = compile(reseeding.shifted(tree) if seed else tree, str(path), "exec")  # seed 0 runs it as it is
     setattr(builtins, reseeding.NAME, functools.partial(reseeding.shift, seed))
     mirror = tracker.mirror = Mirror(os.path.join(current.scratch, "mirror"), str(path.parent), os.getcwd())
@@ -60,9 +61,21 @@ def run(file: str) -> Report:
         report.table(str(number), table)
     report.values["printed"] = {name: printed.numbers(table) for name, table in report.tables.items()}
     report.labels["=printed"] = "출력한 표"
-    for name, value in list(vars(main).items()):
+    for name, value in (variables | vars(main)).items():
         _keep(report, name, value)
     return report
+
+
+def _variables_of_main(tree: ast.Module) -> dict[str, Any]:
+    """A dict that is filled as the script's `main()` ends, since many scripts do all their work in one."""
+    variables: dict[str, Any] = {}
+    builtins.__keep__ = variables.update  # type: ignore[attr-defined]
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and node.name == "main":
+            keep = ast.parse("\n" * (node.lineno - 1) + "__keep__(locals())").body
+            start = int(ast.get_docstring(node) is not None and len(node.body) > 1)
+            node.body[start:] = [ast.copy_location(ast.Try(node.body[start:], [], [], keep), node)]
+    return variables
 
 
 @contextlib.contextmanager

@@ -48,7 +48,7 @@ class Term(NamedTuple):
 def parse(text: str) -> ast.expr:
     """`40%` is read as a call of `_percent`."""
     if len(text) > MAX_LENGTH:
-        raise Mistake(f"this expression is over {MAX_LENGTH:,} characters long; compute it in the experiment")
+        raise Mistake(f"this expression is over {MAX_LENGTH:,} characters long; compute it in Python")
     typed = PERCENT.sub(lambda found: found[1] or f"_percent({found[2]})", " ".join(text.split()))
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -167,4 +167,4 @@ def _path(node: ast.expr) -> list[str]:
                     *_path(owner),
                     *(str(k.value) if isinstance(k, ast.Constant) else written(k) for k in keys),
                 ]
-    raise Mistake(f"cannot compute {written(node)!r} in a note; use + - * /, or compute it in the experiment")
+    raise Mistake(f"cannot compute {written(node)!r} in a note; use + - * /, or compute it in Python")

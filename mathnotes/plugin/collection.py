@@ -35,7 +35,7 @@ class NotebookFile(File):
 def collect(
     files: Files, config: MkDocsConfig, site: Site, macros: Mapping[str, str], *, drafts: bool
 ) -> Collection:
-    """Without `drafts`, they are taken out of `files`, with the scripts and images that only they use."""
+    """Without `drafts`, they are taken out of `files`, with the files beside them that no other page names."""
     root = Path(config.config_file_path).resolve().parent
     sources: dict[str, Source] = {}
     others: dict[str, Path] = {}
@@ -68,11 +68,12 @@ def collect(
     documents = site.read(sources.values(), macros)
     hidden = frozenset(uri for uri, document in documents.items() if document.is_draft and not drafts)
     published = {uri: document for uri, document in documents.items() if uri not in hidden}
-    private = (
-        _used(others, [documents[uri] for uri in hidden]) - _used(others, list(published.values()))
-        if hidden
-        else set()
-    )
+    # What a draft's script reads is not known, since it is not run. So all that lies beside it is held back.
+    folders = tuple(f"{folder}/" for uri in hidden if (folder := posixpath.dirname(uri)))
+    private = _used(others, [documents[uri] for uri in hidden]) | {
+        uri for uri in others if uri.startswith(folders)
+    }
+    private -= _used(others, list(published.values())) if private else set()
     for uri in {*hidden, *private}:
         files.remove(files.src_uris[uri])
     return Collection(

@@ -122,7 +122,7 @@ def test_nothing_is_overwritten(series):
 def test_check_lists_typed_numbers_and_images_without_alt_text(series):
     done = series.run("mathnotes", "check")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "0.57 is typed; write {{ ratio:.2f }}" in done.stdout and "0.9 is typed; " in done.stdout
+    assert "0.57 is typed; {{ ratio:.2f }} would" in done.stdout and "0.9 is typed; " in done.stdout
     assert "docs/notes/part/basics.md:3: the image dot.png has no alt text" in done.stdout
 
 
@@ -133,3 +133,32 @@ def test_check_fails_on_a_claim_that_holds_by_the_luck_of_its_seed(project):
     done = project.run("mathnotes", "check", "luck", "--seeds", "2")
     assert done.returncode == 1 and "docs/notes/luck.md:5: under seed 1, false claim" in done.stdout
     assert "12.5 is typed; nothing computed matches" in done.stdout
+
+
+def test_a_lead_in_is_no_heading_and_pasted_code_stays_code():
+    code = "for _ in range(n):\n    x = x - f(x) / df(x)"
+    markdown, _ = to_markdown(
+        f"제목\n\n1. 식\n\n이번 문제에서는\n\ny = ax + b\n\n{code}\n\n한 줄 요약\n\n끝이다.", {}
+    )
+    assert (
+        re.findall("(?m)^## (.*)", markdown) == ["1. 식", "한 줄 요약"]
+        and f"```python\n{code}\n```" in markdown
+    )
+
+
+def test_import_owns_up_to_a_guess_and_to_a_table_that_stays_typed(project):
+    project.write("a.txt", "제목\n\n$치우침 그림$\n\n성분\t값\nPC1\t0.5\n\n가\t나\n1.5\t2.5")
+    project.write(
+        "a.py",
+        "import matplotlib.pyplot as plt\nplt.plot([1]); plt.savefig('var.png')\nprint('\\t값\\nPC1\\t0.5')",
+    )
+    said = project.run("mathnotes", "import", "a.txt", "--script", "a.py").stdout
+    assert "left: nothing but its order put the figure var at 치우침 그림" in said
+    assert "left: the table under 가 / 나 stays typed" in said
+    assert "{{ table 1 }}\n: 성분" in (project.root / "docs/notes/a.md").read_text(encoding="utf-8")
+
+
+def test_check_fails_on_a_note_that_would_not_build(project):
+    project.write("docs/notes/a.md", "# 가\n\n$\\fracc$")
+    done = project.run("mathnotes", "check", "--seeds", "0")
+    assert done.returncode == 1 and "docs/notes/a.md:3: bad LaTeX" in done.stdout

@@ -56,6 +56,22 @@ def test_a_plain_script_is_an_experiment_and_overwrites_nothing(project):
         assert project.compute(jobs[0])[0][0].values["given"] == given
 
 
+def test_the_variables_of_main_are_values_too(project):
+    project.write(
+        "docs/a.py",
+        "n = 1\ndef main():\n    'Doc.'\n    total = n + 2\n    return 0\nraise SystemExit(main())",
+    )
+    (report,), _ = project.compute(job.script("docs/a.py", 0))
+    assert (report.values["n"], report.values["total"]) == (1, 3)
+
+
+def test_aligned_columns_may_be_mostly_words():
+    (table,) = printed.tables(
+        "시작점      반복 수  결과\nx0 = 0.01   11       수렴\nx0 = 1      4        수렴\n", {}
+    )
+    assert table.rows == [["x0 = 0.01", "11", "수렴"], ["x0 = 1", "4", "수렴"]]
+
+
 def test_neither_another_process_nor_a_full_path_reaches_the_checkout(project):
     project.write("docs/kept.txt", "mine")
     project.write("docs/a.py", "import os\nos.system('cat kept.txt; echo lost > kept.txt')")

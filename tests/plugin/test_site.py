@@ -99,3 +99,12 @@ def test_mistakes_outside_the_text_are_each_named_once(project):
     assert all(message in said.pop(f"docs/notes/{place}") for place, message in expected.items())
     assert [message[:27] for message in said.values()] == ["dead link 'gone.md' in nav;"]
     assert "limit of 1 s" in project.run("mathnotes", "run", "c").stderr
+
+
+def test_the_data_beside_a_draft_is_published_only_if_a_page_links_to_it(project):
+    project.write("docs/notes/secret.md", "---\ndraft: true\n---\n# 초안")
+    project.write("docs/notes/open.md", "# 공개\n\n[자료](data/open.csv)")
+    for name in "open", "secret":
+        project.write(f"docs/notes/data/{name}.csv", "1")
+    project.build()
+    assert [path.name for path in (project.root / "site/notes/data").iterdir()] == ["open.csv"]
