@@ -18,17 +18,22 @@ SEPARATOR = rf"&[a-z]+;|&#x?\w+;|{_PARTICLE}|[^0-9A-Za-zα-ωΑ-Ω가-힣ㄱ-ㅣ
 _SPLIT = re.compile(SEPARATOR)
 
 
+def words(text: str) -> list[str]:
+    """As the index holds them."""
+    return [word.lower() for word in _SPLIT.split(text) if word]
+
+
 def hidden_words(text: str) -> str:
     """What a reader may type that starts no word of `text`: 학습 for 강화학습, 표본오차 for 표본 오차."""
     found = set()
     for phrase in re.split(r"[^\w ]", text):
         stems = [stem for stem in _SPLIT.split(phrase) if re.fullmatch("[가-힣]+", stem)]
         found |= {stem[start:] for stem in stems for start in range(1, len(stem) - 1)}
-        for words in itertools.chain(_runs(phrase.split(), 2), _runs(phrase.split(), 3)):
-            if all(word in stems for word in words[:-1]) and "가" <= words[-1] <= "힤":
-                found.add("".join(words))
+        for run in itertools.chain(_runs(phrase.split(), 2), _runs(phrase.split(), 3)):
+            if all(word in stems for word in run[:-1]) and "가" <= run[-1] <= "힤":
+                found.add("".join(run))
     return " ".join(sorted(found))
 
 
-def _runs(words: list[str], size: int) -> list[list[str]]:
-    return [words[start : start + size] for start in range(len(words) - size + 1)]
+def _runs(items: list[str], size: int) -> list[list[str]]:
+    return [items[start : start + size] for start in range(len(items) - size + 1)]
