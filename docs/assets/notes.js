@@ -16,20 +16,19 @@
     const load = (file) => {
       const address = source && matchMedia(source.media).matches ? wide(file) : file;
       if (!fetched.has(address)) fetched.set(address, make("img", { src: address }));
-      return fetched.get(address).decode();
+      return fetched.get(address).decode().then(() => true, () => void fetched.delete(address)); // a failure is tried again
     };
     const show = async () => {
       const [label, file] = frames[input.valueAsNumber];
       input.setAttribute("aria-valuetext", label);
-      await load(file);
-      if (frames[input.valueAsNumber][1] !== file) return;
+      if (!(await load(file)) || frames[input.valueAsNumber][1] !== file) return;
       if (source) source.srcset = wide(file);
       picture.src = file;
       slider.querySelector("output").value = label;
     };
 
     for (const event of ["pointerenter", "focus"]) {
-      input.addEventListener(event, () => frames.forEach(([, file]) => load(file).catch(() => {})));
+      input.addEventListener(event, () => frames.forEach(([, file]) => load(file)));
     }
     input.addEventListener("input", show);
     input.setAttribute("aria-valuetext", frames[input.valueAsNumber][0]);
@@ -39,15 +38,18 @@
   // A panel stands under what opened it, so it never covers its own sentence.
   const place = (panel, opener) => {
     const box = [...opener.getClientRects()].at(-1);
-    const room = document.documentElement.clientWidth - panel.offsetWidth - 8;
+    const column = article.getBoundingClientRect();
     panel.classList.add("placed");
-    panel.style.left = `${scrollX + Math.max(8, Math.min(box.left - panel.offsetWidth / 2, room))}px`;
+    const room = column.width - panel.offsetWidth;
+    const inset = room < 0 ? room / 2 : Math.max(0, Math.min(box.left - column.left - panel.offsetWidth / 2, room));
+    panel.style.left = `${scrollX + column.left + inset}px`;
     panel.style.top = `${scrollY + box.bottom + 8}px`;
     return box;
   };
   for (const mark of all(".claim")) {
-    mark.popoverTargetElement?.addEventListener("toggle", ({ target, newState }) => {
+    mark.popoverTargetElement?.addEventListener("beforetoggle", async ({ target, newState }) => {
       if (newState !== "open") return;
+      await new Promise(requestAnimationFrame); // it has a size by then, and has not been painted
       place(target, mark);
       scrollBy(0, Math.max(0, target.getBoundingClientRect().bottom + 8 - innerHeight));
     });
@@ -62,7 +64,8 @@
     if (!target) return [];
     const block = target.closest(".formula") ?? target.closest("figure, tr, li, p, details, .admonition") ?? target;
     const parts = [block.cloneNode(true)];
-    if (block.matches("tr")) return [make("p", { textContent: [...block.cells].map((c) => c.textContent).filter(Boolean).join(" · ") })];
+    if (block.matches("tr")) parts[0] = make("p", { innerHTML: [...block.cells].map((c) => c.innerHTML).filter(Boolean).join(" · ") });
+    if (target.matches("strong, .term")) parts[0].querySelector(`#${CSS.escape(target.id)}`)?.classList.add("meant");
     if (block.matches("h1, h2, h3, h4, h5, h6")) {
       let next = block.nextElementSibling;
       while (next && !next.matches("p:not(.facts), ul, ol")) next = next.nextElementSibling;
@@ -108,10 +111,11 @@
     link.addEventListener("click", (event) => {
       event.preventDefault();
       const { src, alt, naturalWidth } = link.querySelector("img");
-      const dialog = make("dialog", { className: "enlarged", onclick: () => dialog.close(), onclose: () => dialog.remove() });
+      const dialog = make("dialog", { className: "enlarged", tabIndex: 0, onclick: () => dialog.close(), onclose: () => dialog.remove() });
       dialog.append(make("button", { textContent: "닫기" }), make("img", { src, alt, width: Math.max(naturalWidth, link.offsetWidth * 1.3) }));
       document.body.append(dialog);
       dialog.showModal();
+      dialog.focus(); // the arrow keys scroll what has the focus
     });
   }
 
@@ -136,15 +140,19 @@
     label.replaceWith(button);
     button.addEventListener("click", () => {
       toggle.click();
-      if (toggle.checked) requestAnimationFrame(() => document.querySelector(first)?.focus());
+      if (toggle.checked) document.querySelector(first)?.focus(); // at once, or a phone raises no keyboard
     });
     toggle.addEventListener("change", () => (button.ariaExpanded = toggle.checked));
     addEventListener("keydown", ({ key }) => {
       if (key !== "Escape" || !toggle.checked || !button.offsetWidth) return;
       toggle.click();
       button.focus();
-    });
+    }, { capture: true });
   }
+  document.querySelector(".md-sidebar--primary")?.addEventListener("focusout", ({ currentTarget, relatedTarget }) => {
+    const drawer = document.getElementById("__drawer");
+    if (drawer.checked && relatedTarget && !currentTarget.contains(relatedTarget)) drawer.click();
+  });
   addEventListener("keydown", ({ key }) => key === "Escape" && hide());
 
   // The theme leaves its search dialog without a name, and searches only when a key is released.

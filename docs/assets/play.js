@@ -57,7 +57,8 @@ for (const box of document.querySelectorAll(".play")) {
         if (!left) finish();
       });
     }
-    board.replaceChildren(status, make("div", { className: "arms" }, ...arms.map((arm) => arm.button)), make("p"));
+    // The status stands below, so that its length never moves the arms from under a finger.
+    board.replaceChildren(make("div", { className: "arms" }, ...arms.map((arm) => arm.button)), status);
     return arms[0].button;
   };
   start();
