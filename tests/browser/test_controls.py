@@ -1,72 +1,195 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
-SLIDERS = [
-    ("ucb", "bonus"),
-    ("ucb", "knob"),
-    ("rl-basics", "maps"),
-    ("mcts", "visits"),
-    ("sampling-error", "intervals"),
-]
+from tests.support import LABS, NOTES, needs, wait_for
+
+ON_SCREEN = """element => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    return 0 <= left && right <= innerWidth && 0 <= top && bottom <= innerHeight && top < bottom;
+}"""
 
 
-@pytest.mark.parametrize(("note", "name"), SLIDERS)
-def test_a_slider_loads_lazily_and_steps_by_keyboard_without_moving_the_page(visit, note, name):
-    page = visit(f"notes/{note}/")
-    figure = page.locator(f"#figure-{name}")
-    assert not [url for url in page.requested if f"/{name}.0" in url]
-    figure.locator("input").focus()
-    page.keyboard.press("Home")
-    seen, heights = set(), set()
-    for _ in range(12):
+def step_through(page, figure):
+    frames = json.loads(figure.locator(".slider").get_attribute("data-frames"))
+    figure.locator("input").press("Home")
+    heights = set()
+    for label, file in frames:
+        expect(figure.locator("output")).to_have_text(label)
+        assert figure.locator("img").get_attribute("src") == file
         figure.locator("img").evaluate("img => img.decode()")
-        seen.add((figure.locator("output").inner_text(), figure.locator("img").get_attribute("src")))
         heights.add(figure.bounding_box()["height"])
         page.keyboard.press("ArrowRight")
-    assert len({label for label, _ in seen}) == len({file for _, file in seen}) == 12 and len(heights) == 1
+    assert len(heights) == 1
 
 
-def test_a_slider_works_by_touch(visit):
-    figure = visit("notes/ucb/", 360, has_touch=True).locator("#figure-knob")
+def test_a_slider_loads_lazily_and_steps_by_keyboard_without_moving_the_page(sample):
+    page = sample()
+    assert len([url for url in page.requested if "/steps." in url]) == 1
+    step_through(page, page.locator("#figure-steps"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("note", NOTES)
+def test_every_slider_and_check_mark_of_a_note(visit, note, width):
+    page = visit(f"notes/{note}/", width)
+    for figure in page.locator("figure:has(.slider):visible").all():
+        step_through(page, figure)
+    for mark in page.locator(".claim:visible").all():
+        mark.press("Enter")
+        expect(page.locator(".checked.placed:popover-open")).to_be_in_viewport(ratio=0.99)
+        page.keyboard.press("Escape")
+
+
+def test_a_tapped_slider_keeps_its_label_until_the_picture_has_come(sample):
+    page, held = sample(360, has_touch=True), []
+    figure = page.locator("#figure-steps")
+    page.route("**/steps.01.*", lambda route: held.append(route))
     figure.locator("input").tap(position={"x": 2, "y": 20})
-    expect(figure.locator("output")).to_have_text("0.1")
-    assert figure.locator("img").get_attribute("src").endswith("knob.01.svg")
+    expect(figure.locator("input")).to_have_attribute("aria-valuetext", "하나")
+    assert figure.locator("output").inner_text() == "둘"
+    wait_for(lambda: page.evaluate("true") and held)  # the call lets Playwright deliver the request
+    held[0].continue_()
+    expect(figure.locator("output")).to_have_text("하나")
 
 
-def test_without_javascript_the_figure_and_its_value_remain_and_claims_still_open(visit):
-    page = visit("notes/ucb/", java_script_enabled=False)
-    expect(page.locator("#figure-knob img")).to_be_visible()
-    expect(page.locator("#figure-knob output")).to_have_text("2.0")
-    expect(page.locator("#figure-knob input")).to_be_hidden()
-    page.locator(".claim").first.click()
+def test_without_javascript_values_and_a_sentence_remain_and_claims_still_open(sample):
+    page = sample(java_script_enabled=False)
+    expect(page.locator("#figure-steps img")).to_be_visible()
+    expect(page.locator("#figure-steps output")).to_have_text("둘")
+    expect(page.locator("#figure-steps input")).to_be_hidden()
+    assert "맞수" in page.locator(".play").inner_text() and not page.locator(".play button").count()
+    page.locator(".claim").click()
     expect(page.locator("#claim-1")).to_be_visible()
 
 
 @pytest.mark.parametrize("width", [360, 1280])
-def test_a_claims_mark_opens_its_check_within_the_screen(visit, width):
-    page = visit("notes/ucb/", width)
-    expect(page.locator("#claim-3")).to_be_hidden()
-    page.locator(".claim").nth(2).press("Enter")
-    expect(page.locator("#claim-3")).to_contain_text(
-        "뒤 절반의 기울기(ε-그리디 0.10) > 3 × 뒤 절반의 기울기(UCB c=0.5)"
-    )
-    expect(page.locator("#claim-3")).to_be_in_viewport(ratio=1)
+def test_a_check_opens_under_its_mark_and_closes_three_ways(sample, width):
+    page = sample(width)
+    mark, panel = page.locator(".claim"), page.locator("#claim-1")
+    for close in (
+        lambda: page.keyboard.press("Escape"),
+        lambda: page.locator("h1").click(),
+        lambda: panel.locator(".close").click(),
+    ):
+        mark.press("Enter")
+        expect(page.locator(".checked.placed:popover-open")).to_contain_text("2 < 7")
+        assert panel.evaluate(ON_SCREEN)
+        assert 0 < panel.bounding_box()["y"] - mark.bounding_box()["y"] < 40
+        close()
+        expect(panel).to_be_hidden()
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_a_reference_shows_what_it_leads_to_on_hover_and_on_focus(sample, width):
+    page = sample(width)
+    preview, escape = page.locator("#preview"), lambda: page.keyboard.press("Escape")
+    shown = {"far": "첫 문단", "term-tea": "잎을 우린 물", "eq-sum": "전체", "figure-steps": "기울기"}
+    for anchor, text in shown.items():
+        link = page.locator(f'article a[href$="#{anchor}"]').first
+        for show, hide in (link.hover, page.locator("h1").hover), (link.focus, escape):
+            show()
+            expect(page.locator("#preview:popover-open")).to_contain_text(text)
+            assert preview.evaluate(ON_SCREEN) and not preview.locator("[id], [href], input").count()
+            hide()
+            expect(preview).to_be_hidden()
+
+
+def test_a_broad_figure_is_enlarged_scrolled_and_closed_by_keyboard(sample):
+    page = sample(360)
+    link = page.locator("#figure-broad .enlarge")
+    link.press("Enter")
+    assert page.locator("dialog img").bounding_box()["width"] > 2 * link.bounding_box()["width"]
+    page.keyboard.press("ArrowRight")
+    page.wait_for_function("document.querySelector('dialog').scrollLeft > 0")
     page.keyboard.press("Escape")
-    expect(page.locator("#claim-3")).to_be_hidden()
+    expect(page.locator("dialog")).to_have_count(0)
+    expect(link).to_be_focused()
 
 
-def test_a_table_offers_its_data_seed_and_command(visit):
+def test_tapped_arms_stay_put_and_end_with_the_truth_and_the_regret(sample):
+    page = sample(360, has_touch=True)
+    arms, status = page.locator(".arms button"), page.locator(".play [role=status]")
+    below_the_top = "arms => arms.offsetTop"
+    before = page.locator(".arms").evaluate(below_the_top)
+    arms.first.tap()
+    paid = "1/1" in arms.first.inner_text()  # one arm always pays and the other never does
+    good, bad = (arms.first, arms.last) if paid else (arms.last, arms.first)
+    (bad if paid else good).tap()
+    good.tap()
+    assert page.locator(".arms").evaluate(below_the_top) == before and not page.locator(".truth").count()
+    good.tap()
+    expect(status).to_contain_text("후회는 1.0")
+    expect(good).to_contain_text("3/3100%실제 100%")
+    expect(bad).to_contain_text("0/10%실제 0%")
+    expect(page.locator(".play")).to_contain_text("맞수: 평균 2.0. 3판 가운데 2판")
+
+
+@needs("ucb")
+def test_the_ucb_notes_game_is_played_by_keyboard_and_again(visit):
     page = visit("notes/ucb/")
-    table = page.locator("#table-regret")
+    game = json.loads(page.locator(".play").get_attribute("data-game"))
+    arms = page.locator(".arms button")
+    expect(arms).to_have_count(5)
+    arms.first.focus()
+    for _ in range(game["pulls"] + 1):
+        page.keyboard.press("Enter")
+    expect(arms.first).to_contain_text(f"/{game['pulls']}")
+    truths = [int(text[3:-1]) / 100 for text in page.locator(".truth").all_inner_texts()]
+    assert sorted(truths) == sorted(game["means"]) and page.locator(".strip").count() == 2
+    regret = game["pulls"] * (max(truths) - truths[0])
+    expect(page.locator(".play [role=status]")).to_contain_text(f"후회는 {regret:.1f}")
+    page.locator(".again").press("Enter")
+    expect(arms.first).to_be_focused()
+    expect(arms.first).to_contain_text("0/0")
+
+
+@pytest.mark.parametrize("width", [360, 1000, 1280])
+def test_tab_reaches_the_text_through_nothing_hidden(visit, sample_address, width):
+    page = visit("notes/words/", width, base=sample_address, reduced_motion="reduce")
+    page.keyboard.press("Tab")  # the link that skips to the text slides in
+    for _ in range(30):
+        page.keyboard.press("Tab")
+        if page.locator("article :focus, .md-footer :focus").count():
+            return
+        # The theme shows the focus of its colour switch on a label.
+        assert page.locator(":focus").evaluate(f"e => e.matches('.md-option') || ({ON_SCREEN})(e)")
+    pytest.fail("the focus never left the menus")
+
+
+@pytest.mark.parametrize("width", [360, 1000])
+def test_the_menu_opens_lists_only_pages_and_closes_by_keyboard(visit, sample_address, width):
+    page = visit("notes/words/", width, base=sample_address)
+    button, drawer = page.get_by_role("button", name="메뉴"), page.locator(".md-sidebar--primary")
+    button.press("Enter")
+    visited = []
+    while (focused := drawer.locator(":focus")).count():
+        visited.append(focused.evaluate("link => link.href").removeprefix(sample_address))
+        page.keyboard.press("Tab")
+    assert sorted(visited) == ["", "glossary/", "notes/controls/", "notes/words/"]
+    expect(drawer).to_be_hidden()
+    button.press("Enter")
+    expect(button).to_have_attribute("aria-expanded", "true")
+    page.keyboard.press("Escape")
+    expect(drawer).to_be_hidden()
+    expect(button).to_be_focused()
+
+
+def test_a_table_offers_its_data_seed_and_command(sample):
+    page = sample()
+    table = page.locator("#table-pair")
     table.locator("summary").click()
-    expect(table.locator("dl")).to_contain_text("mathnotes run ucb --seed 0")
+    expect(table.locator("dl")).to_contain_text("mathnotes run controls --seed 0")
     with page.expect_download() as download:
         table.locator("a").click()
-    assert download.value.path().read_bytes().startswith("방법,".encode("utf-8-sig"))
+    assert download.value.path().read_bytes().startswith("이름,".encode("utf-8-sig"))
 
 
-def test_a_labs_solutions_are_executed_and_folded(visit):
-    solution = visit("labs/ucb/").locator(".solution").first
-    expect(solution.locator(".output")).to_be_hidden()
+@pytest.mark.parametrize("lab", LABS[:1])
+def test_a_labs_solutions_are_executed_and_folded(visit, lab):
+    solution = visit(f"labs/{lab}/").locator(".solution:has(.output)").first
+    expect(solution.locator(".output").first).to_be_hidden()
     solution.locator("summary").click()
-    expect(solution.locator(".output")).to_contain_text("c=0.5: 평균")
+    expect(solution.locator(".output").first).to_be_visible()

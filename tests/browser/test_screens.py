@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from mathnotes.figures import style
-from tests.support import LABS, NOTES, ROOT
+from tests.support import LABS, NOTES, ROOT, needs
 
 READING = [f"notes/{slug}/" for slug in NOTES] + [f"labs/{slug}/" for slug in LABS]
 PAGES = [
@@ -19,11 +19,18 @@ UNFOLD = "document.querySelectorAll('article details').forEach(details => detail
 
 
 def serious_faults(page):
-    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    # Axe's preloading would look for an @import beside the page, and not beside its style sheet.
+    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
     return [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
 
 
-@pytest.mark.parametrize("path", PAGES)
+def sweep(paths, *quick):
+    """Every page, of which only the `quick` ones are not marked slow."""
+    cases = [pytest.param(path, marks=[] if path in quick else [pytest.mark.slow]) for path in paths]
+    return pytest.mark.parametrize("path", cases)
+
+
+@sweep(PAGES, "glossary/", "notes/ucb/", "labs/ucb/")
 def test_a_dark_phone_has_no_overflow_and_nothing_serious_for_axe(visit, path):
     page = visit(path, 360, color_scheme="dark")
     page.evaluate(UNFOLD)
@@ -37,20 +44,27 @@ def test_a_dark_phone_has_no_overflow_and_nothing_serious_for_axe(visit, path):
     assert serious_faults(page) == []
 
 
-@pytest.mark.parametrize("path", ["", "notes/ucb/", "notes/mcts/", "labs/mcts/", "manual/api/"])
+@sweep(PAGES, "")
 def test_a_light_desktop_has_nothing_serious_for_axe(visit, path):
     page = visit(path)
     page.evaluate(UNFOLD)
     assert serious_faults(page) == []
 
 
-def test_text_in_figures_is_legible_on_a_phone_and_turns_light_in_the_dark(visit):
-    picture = visit("notes/ucb/", 360, color_scheme="dark").locator("#figure-regret img")
+def test_text_in_figures_is_legible_on_a_phone_and_turns_light_in_the_dark(sample):
+    picture = sample(360, color_scheme="dark").locator("#figure-steps img")
     assert picture.bounding_box()["width"] / style.WIDTH * style.SMALL >= 10
     assert "invert" in picture.evaluate("img => getComputedStyle(img).filter")
 
 
-@pytest.mark.parametrize("path", READING[:5])
+def test_a_chart_fills_the_column_on_a_desktop(sample):
+    page = sample()
+    picture = page.locator("#figure-steps img")
+    assert picture.bounding_box()["width"] == page.locator("article").bounding_box()["width"]
+    assert picture.evaluate("img => img.currentSrc").endswith(".wide.svg")
+
+
+@sweep(READING[: len(NOTES)], "notes/ucb/")
 def test_korean_breaks_only_between_words(visit, path):
     broken = visit(path, 360).evaluate(
         """() => [...document.querySelectorAll('article > p, article li')].flatMap(block => {
@@ -73,21 +87,23 @@ def test_korean_breaks_only_between_words(visit, path):
     assert broken == []
 
 
+@needs("ucb")
 def test_math_is_set_in_the_sites_own_font(visit):
     page = visit("notes/ucb/")
     loaded = page.evaluate(
         "document.fonts.ready.then(f => [...f].filter(f => f.status == 'loaded').map(f => f.family))"
     )
     assert "Notes Math" in loaded
-    assert page.locator(".formula mfrac").bounding_box()["height"] > 30
+    assert page.locator(".formula mfrac").first.bounding_box()["height"] > 30
 
 
-def test_a_note_prints_with_its_figures_and_without_its_controls(visit):
-    page = visit("notes/sampling-error/", color_scheme="dark")
+def test_a_note_prints_with_its_figures_and_without_its_controls(sample):
+    page = sample(color_scheme="dark")
     assert page.pdf().startswith(b"%PDF")
     page.emulate_media(media="print")
     page.wait_for_function("[...document.querySelectorAll('.drawing')].every(img => img.naturalWidth)")
-    assert page.locator(":is(.claim, .slider input, .origin, .md-header):visible").count() == 0
+    assert page.locator(":is(.claim, .slider input, .origin, .md-header, .arms):visible").count() == 0
+    assert page.locator(".play .instead").is_visible()
     assert page.locator(".drawing").first.evaluate("img => getComputedStyle(img).filter") == "none"
     ink = page.locator("article > p:not(.facts)").last.evaluate("p => getComputedStyle(p).color")
     assert max(map(float, re.findall(r"[\d.]+", ink)[:3])) < 110

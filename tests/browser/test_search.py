@@ -1,50 +1,84 @@
+import contextlib
 import re
 
+import pytest
 from playwright.sync_api import expect
 
-QUERIES = {
-    **dict.fromkeys(("후회", "후회가", "기울기를", "UCB가", "그리디", "ε-그리디", "regret"), "ucb"),
-    **dict.fromkeys(("표본오차", "신뢰구간을", "부트스트랩으로"), "sampling-error"),
-    **dict.fromkeys(("트리탐색", "롤아웃은", "몬테카를로"), "mcts"),
-    **dict.fromkeys(("학습", "낙관적", "벨만방정식"), "rl-basics"),
+from tests.support import needs
+
+DEFINED = {
+    **dict.fromkeys(("엡실론", "입실론", "탐욕", "ε-그리디"), "notes/rl-basics/#term-epsilon-greedy"),
+    **dict.fromkeys(("SARSA", "살사"), "notes/rl-basics/#term-sarsa"),
+    **dict.fromkeys(("UCB", "UCB가"), "notes/ucb/#term-ucb"),
+    **dict.fromkeys(("후회가", "regret"), "notes/ucb/#term-regret"),
+    "큐러닝": "notes/rl-basics/#term-q-learning",
+    "가치함수": "notes/rl-basics/#term-value",
+    "초기값": "notes/rl-basics/#term-optimism",
+    "탐험": "notes/rl-basics/#term-exploration",
+    "절벽": "labs/rl-basics/#cliff",
+    "톰슨 샘플링": "notes/beyond-ucb/#term-thompson",
+    "신뢰구간": "notes/sampling-error/#term-interval",
+    "롤아웃은": "notes/mcts/#term-rollout",
 }
+SUMMARY_IS = "text => document.querySelector('.md-search-result__meta').textContent.includes(text)"
 
 
 def search(page, query):
-    """The address of each page that is found, and the text of the results."""
-    box, summary = page.locator(".md-search__input"), page.locator(".md-search-result__meta")
-    box.click()
-    box.fill("")
-    box.press("Backspace")
-    expect(summary).to_have_text("검색어를 입력하세요", timeout=30_000)
-    box.fill(query)
-    box.press("End")
-    expect(summary).to_contain_text("일치하는 문서")
-    if "없습니다" not in summary.inner_text():
-        page.locator(".md-search-result__item").first.wait_for()
-    found = page.locator(".md-search-result__item > a:first-child").evaluate_all(
-        "links => links.map(a => a.pathname)"
+    """Paste `query`, which releases no key. Gives the best place on each page that is found."""
+    page.locator(".md-search__input").fill("")
+    page.wait_for_function(SUMMARY_IS, arg="검색어를 입력하세요")
+    page.keyboard.insert_text(query)
+    page.wait_for_function(SUMMARY_IS, arg="일치하는 문서")
+    if not page.evaluate(SUMMARY_IS, "없습니다"):
+        page.wait_for_function("document.querySelector('.md-search-result__item')")
+    return page.locator(".md-search-result__item").evaluate_all(
+        """items => items.map(item => {
+            const score = link => link.firstElementChild.dataset.mdScore;
+            const [best] = [...item.querySelectorAll('a')].sort((a, b) => score(b) - score(a));
+            return best.origin + best.pathname + best.hash;
+        })"""
     )
-    return found, page.locator(".md-search-result__list").text_content()
 
 
-def test_korean_queries_find_their_notes(visit):
+@needs()
+def test_a_terms_names_find_the_section_that_defines_it_first(visit, site, address):
     page = visit("")
-    for query, note in QUERIES.items():
-        found, snippets = search(page, query)
-        assert f"/project/notes/{note}/" in found[:3], (query, found)
-        assert not re.findall(r".{0,20}(?:[\\$\ue000`]|\{\{|\*\*|</?\w+>|&\w+;).{0,20}", snippets), query
+    for query, place in DEFINED.items():
+        path, anchor = place.split("#")
+        html = (site / path / "index.html").read_text(encoding="utf-8")
+        before = html[: html.index(">", html.index(f'id="{anchor}"'))]
+        section = re.findall(r'<h[2-6] id="(.*?)"', before)[-1]
+        assert search(page, query)[0] == f"{address}{path}#{section}", query
+        snippets = page.locator(".md-search-result__item:has(a[href*='/notes/'])").all_text_contents()
+        assert not re.findall(r".{0,20}(?:[\\$\ue000`]|\{\{|\*\*|</?\w+>|&\w+;).{0,20}", "".join(snippets))
+
+
+def test_a_term_beats_the_longer_terms_that_contain_it(sample, sample_address):
+    page = sample()
+    wanted = {"녹차": "far", "그린티": "far", "green tea": "far", "녹차라테": "latte", "iced": "latte"}
+    for query, section in wanted.items():
+        assert search(page, query)[0] == f"{sample_address}notes/words/#{section}", query
     for query in "기린", "냉장고":
-        assert search(page, query)[0] == []
+        assert search(page, query) == []
 
 
-def test_search_works_in_the_preview(visit, project):
-    project.write(
-        "docs/notes/words.md",
-        "# 시험\n\n강화학습에서 후회(regret)를 줄인다. 표본 오차가 남는다. 탐색·활용 기울기 하나.",
-    )
-    with project.serving() as url:
+def test_search_on_a_phone_opens_closes_and_leads_on_by_keyboard(sample):
+    page = sample(360)
+    button = page.get_by_role("button", name="검색", exact=True)
+    button.press("Enter")
+    expect(page.locator(".md-search__input")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(button).to_be_focused()
+    button.press("Enter")
+    search(page, "녹차")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/notes/words/*#far")
+
+
+@pytest.mark.parametrize("served", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_parts_of_korean_words_are_found(visit, sample_project, sample_address, served):
+    with sample_project.serving() if served else contextlib.nullcontext(sample_address) as url:
         page = visit("", base=url)
-        for query in "학습", "regret", "활용", "표본오차", "기울기가":
-            assert search(page, query)[0] == ["/notes/words/"], query
+        for query in "학습", "regret", "활용", "표본오차", "남는다":
+            assert search(page, query) == [f"{url}notes/words/"], query
         page.close()
