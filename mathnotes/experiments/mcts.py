@@ -96,7 +96,7 @@ def four_steps(report: Report, seed: int) -> None:
         "tree",
         "단계",
         frames,
-        start="역전파",
+        start="선택",
         caption=f"O가 둘 차례인 국면에서 {SMALL_SEARCH}번째 시뮬레이션. 국면 아래 숫자는 붉은 돌을 놓은 쪽의 "
         "점수 합/방문 횟수이고, 굵은 선이 이번에 내려간 길이다.",
         alt="틱택토 국면들이 뿌리에서 가지를 친 트리. "

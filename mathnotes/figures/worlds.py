@@ -38,9 +38,9 @@ class Map:
         self._squares(states, facecolors=[to_rgba(style.BLUE, 0.62 * strength[s]) for s in states], zorder=0)
 
     def arrows(self, q: NDArray[np.float64]) -> None:
-        """Point each state's way to its best action. A state whose actions all tie stays blank."""
+        """Point each state's way to its best action. A goal, or a state whose actions all tie, stays blank."""
         shapes = []
-        for state in np.flatnonzero(np.ptp(q, axis=1) > 0):
+        for state in np.flatnonzero((np.ptp(q, axis=1) > 0) & ~self.world.terminal):
             down, right = MOVES[q[state].argmax()]
             shapes.append(self.centres[state] + self.cell * ARROW @ [(right, down), (-down, right)])
         self.sheet.add_collection(PolyCollection(shapes, facecolors=style.INK, linewidths=0), False)

@@ -85,7 +85,7 @@ class Directives:
         if not isinstance(game, dict) or game.keys() != {"means", "pulls", "rivals"}:
             raise Mistake(f"{token.content} must be a dict of means, pulls and rivals")
         averages = ", ".join(
-            f"{name} {sum(regrets) / len(regrets):.1f}" for name, regrets in game["rivals"].items()
+            f"{name}({sum(regrets) / len(regrets):.1f})" for name, regrets in game["rivals"].items()
         )
         sentence = (
             f"팔 {len(game['means'])}개를 {game['pulls']}번 당겼을 때의 평균 후회는 이렇다: {averages}."
