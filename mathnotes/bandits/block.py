@@ -12,6 +12,7 @@ import numpy as np
 from numpy import int32, uint32
 from numpy.typing import NDArray
 
+from mathnotes.kernels.compiler import optimised_alone
 from mathnotes.kernels.fingerprint import slot
 from mathnotes.kernels.streams import Streams, below, threshold, ticket
 
@@ -29,7 +30,8 @@ def layout(real: type, total: type, luck: type) -> tuple[np.dtype[Any], np.dtype
     arm |= {"memory": real, "weights": real}  # for the policy's own use
     runs = {"lost": np.float64, "pay": np.float64, "luck": luck, "best": real, "choice": int32, "last": int32}
     arm_fields, run_fields = ([(name, kind, (LANES,)) for name, kind in f.items()] for f in (arm, runs))
-    return np.dtype(arm_fields, align=True), np.dtype([*run_fields, ("streams", uint32, (4, LANES))], True)
+    run_fields += [("spare", real, (2, LANES)), ("streams", uint32, (4, LANES))]
+    return np.dtype(arm_fields, align=True), np.dtype(run_fields, align=True)
 
 
 count: Callable[[Records], int] = slot()
@@ -127,6 +129,7 @@ def in_one_pass(arms: Records, runs: Any, lanes: int, t: int, parameters: Parame
     return True
 
 
+@optimised_alone
 def arm_by_arm(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, scale: float) -> bool:
     record(arms, runs, lanes, parameters, scale)
     prepare(arms, runs, lanes, t, parameters)

@@ -20,23 +20,28 @@ def decaying_epsilon(t: int, scale: float) -> float:
     return min(1.0, scale / t)
 
 
+NEWTON_STEPS = 3
+
+
 @single
-def klucb_index(mean: float, n: float, t: float) -> float:
-    """The largest q with n kl(mean, q) ≤ ln t.
+def first_guess(p: float, budget: float) -> float:
+    """KL-UCB's index is the largest q with kl(p, q) ≤ budget, which is ln t / n.
 
     With q = p + (1 − p)(1 − e^−y), kl(p, q) = (1 − p) y − p ln(q / p)
-    is convex in y and has no pole, so three Newton steps settle it.
+    is convex in y and has no pole, so three Newton steps from this y settle it.
     """
-    p, budget = min(max(mean, 1e-20), 0.99999994), log(t) / n
-    rest = 1.0 - p
-    y = sqrt(2.0 * budget * p / rest) + budget
-    y = newton(newton(newton(y, p, budget), p, budget), p, budget)
-    return p - rest * expm1(-min(y, 30.0))
+    return sqrt(2.0 * budget * p / (1.0 - p)) + budget
 
 
 @single
-def newton(y: float, p: float, budget: float) -> float:
+def gain(y: float, p: float) -> float:
+    """q − p."""
+    return (p - 1.0) * expm1(-min(y, 30.0))
+
+
+@single
+def newton(y: float, rise: float, p: float, budget: float) -> float:
+    """The next y, where `rise` is the `gain` at this one."""
     y = min(y, 30.0)
-    gain = (p - 1.0) * expm1(-y)
-    kl = (1.0 - p) * y - p * log1p(gain / p)
-    return y - (kl - budget) * (p + gain) / gain
+    kl = (1.0 - p) * y - p * log1p(rise / p)
+    return y - (kl - budget) * (p + rise) / rise

@@ -114,7 +114,7 @@ class KLUCB(Policy):
     def _rule(self, arms: Arms) -> Rule:
         if isinstance(arms._kind, Gaussian):
             return _upper_bound(arms, math.sqrt(2) * arms.scale)
-        return _rule(arms.real, scores.by_index, index=indices.klucb_index)
+        return _rule(arms.real, scores.by_memory, prepare=scores.solve_bounds)
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ import numpy as np
 from numpy import int32
 
 from mathnotes.bandits.block import Parameters, Records
+from mathnotes.bandits.indices import NEWTON_STEPS, first_guess, gain, newton
 from mathnotes.kernels.bonus import ucb_bonus, ucb_index
 from mathnotes.kernels.compiler import single
 from mathnotes.kernels.elementary import expm1, log
 from mathnotes.kernels.fingerprint import slot
-from mathnotes.kernels.streams import normal, try_gamma, uniform
+from mathnotes.kernels.streams import REJECTED, gamma_if_accepted, gamma_if_sure, normal, uniform
 
 real: Callable[[Any], Any] = slot()
 index: Callable[..., float] = slot()
@@ -66,6 +67,30 @@ def by_faded_record(arm: Any, lane: int, t: int, parameters: Parameters) -> Any:
     return real(ucb_index(arm.memory[lane], max(arm.weights[lane], 1e-300), remembered, c))
 
 
+def solve_bounds(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters) -> None:
+    """KL-UCB, with y in `weights`. Each step is a short loop, so that the processor overlaps its turns."""
+    clock = real(np.log(t))
+    for i in range(len(arms)):
+        arm = arms[i]
+        for lane in range(lanes):
+            runs.best[lane] = clock / real(arm.counts[lane])
+            arm.weights[lane] = first_guess(inside(arm.means[lane]), runs.best[lane])
+        for step in range(NEWTON_STEPS + 1):
+            for lane in range(lanes):
+                arm.memory[lane] = gain(arm.weights[lane], inside(arm.means[lane]))
+            for lane in range(lanes if step < NEWTON_STEPS else 0):
+                p = inside(arm.means[lane])
+                arm.weights[lane] = newton(arm.weights[lane], arm.memory[lane], p, runs.best[lane])
+        for lane in range(lanes):
+            arm.memory[lane] += inside(arm.means[lane])
+
+
+@single
+def inside(mean: Any) -> Any:
+    """The nearest chance that is neither 0 nor 1."""
+    return min(max(mean, 1e-20), 0.99999994)
+
+
 def draw_normals(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters) -> None:
     """A draw from each Gaussian arm's posterior under a flat prior."""
     for i in range(len(arms)):
@@ -85,12 +110,25 @@ def draw_betas(arms: Records, runs: Any, lanes: int, t: int, parameters: Paramet
 
 
 def draw_gammas(arm: Any, runs: Any, lanes: int, side: int) -> None:
-    """Every lane tries at once; the few that are rejected try again one by one."""
+    """Every lane takes the quick test at once; the few that it leaves go on one by one."""
+    xs, us = runs.spare[0], runs.spare[1]
     for lane in range(lanes):
-        runs.best[lane] = try_gamma(runs.streams, lane, gamma_shape(arm, lane, side))
+        xs[lane] = normal(runs.streams, lane)
     for lane in range(lanes):
-        while runs.best[lane] <= 0:
-            runs.best[lane] = try_gamma(runs.streams, lane, gamma_shape(arm, lane, side))
+        us[lane] = uniform(runs.streams, lane)
+        runs.best[lane] = gamma_if_sure(gamma_shape(arm, lane, side), xs[lane], us[lane])
+    doubtful = int32(0)
+    for lane in range(lanes):
+        doubtful = int32(doubtful + int32(runs.best[lane] == REJECTED))
+    lane = 0
+    for _ in range(doubtful):
+        while runs.best[lane] != REJECTED:
+            lane += 1
+        shape = gamma_shape(arm, lane, side)
+        gamma = gamma_if_accepted(shape, xs[lane], us[lane])
+        while gamma == REJECTED:
+            gamma = gamma_if_accepted(shape, normal(runs.streams, lane), uniform(runs.streams, lane))
+        runs.best[lane] = gamma
 
 
 def gamma_shape(arm: Any, lane: int, side: int) -> Any:
@@ -101,16 +139,21 @@ def gamma_shape(arm: Any, lane: int, side: int) -> Any:
 @single
 def follow_gradient(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters) -> None:
     """Move the preferences in `weights` by the last reward, then draw an arm by their softmax."""
+    top, total, earned = runs.best, runs.spare[0], runs.spare[1]
     for lane in range(lanes):
-        earned, top, total = np.float64(0), real(-np.inf), real(0)
-        for i in range(len(arms)):
-            earned, top = earned + arms[i].totals[lane], max(top, arms[i].weights[lane])
-        for i in range(len(arms)):
-            arms[i].memory[lane] = 1.0 + expm1(np.float32(max(arms[i].weights[lane] - top, -80.0)))
-            total += arms[i].memory[lane]
-        step = parameters[0] * (runs.pay[lane] - earned / (t - 1)) * (t > len(arms) + 1)
-        for i in range(len(arms)):
-            arms[i].weights[lane] += step * ((i == runs.last[lane]) - arms[i].memory[lane] / total)
+        top[lane], total[lane], earned[lane] = -np.inf, 0, 0
+    for i in range(len(arms)):
+        for lane in range(lanes):
+            top[lane] = max(top[lane] + 0.0, arms[i].weights[lane])
+            earned[lane] += arms[i].totals[lane]
+    for i in range(len(arms)):
+        for lane in range(lanes):
+            arms[i].memory[lane] = 1.0 + expm1(np.float32(max(arms[i].weights[lane] - top[lane], -80.0)))
+            total[lane] += arms[i].memory[lane]
+    for i in range(len(arms) if t > len(arms) + 1 else 0):
+        for lane in range(lanes):
+            step = parameters[0] * (runs.pay[lane] - earned[lane] / (t - 1))
+            arms[i].weights[lane] += step * ((i == runs.last[lane]) - arms[i].memory[lane] / total[lane])
     for i in range(len(arms)):
         for lane in range(lanes):  # the highest preference plus Gumbel noise is a draw from the softmax
             arms[i].memory[lane] = arms[i].weights[lane] - log(max(-log(uniform(runs.streams, lane)), 1e-30))

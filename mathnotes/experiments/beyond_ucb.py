@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mathnotes.bandits import KLUCB, UCB, UCB1, DecayingEpsilon, Policy, Thompson, lai_robbins, trace
-from mathnotes.bandits.indices import decaying_epsilon, klucb_index, newton
+from mathnotes.bandits.indices import decaying_epsilon, first_guess, gain, newton
 from mathnotes.estimate import Estimate
 from mathnotes.experiments._comparison import label, play, settings, stuck_share
 from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES
@@ -38,7 +38,7 @@ def run(seed: int) -> Report:
     report.value("runs", "반복", RUNS, exact=True)
     report.value("horizon", "당기는 횟수", HORIZON, exact=True)
     report.source("decay", decaying_epsilon)
-    report.source("klucb", klucb_index, newton)
+    report.source("klucb", first_guess, gain, newton)
 
     results = {
         key: play(ARMS, p, seed, horizon=HORIZON, runs=RUNS, checkpoints=[]) for key, p in RIVALS.items()

@@ -189,7 +189,7 @@ def draw_moment(
         )
         axes.bar_label(bars, [f"{n:,}" for n in counts], padding=2, size=style.SMALL)
         axes.set_xticks(places, [f"{mean:.2f}" for mean in ARMS.means])
-        axes.set_title(f"t = {t:,}", size=style.TEXT)
+        axes.set_title(f"t = {t:,}", size=style.TEXT, y=1)
         axes.set(xlim=(-0.6, len(ARMS) - 0.4), ylim=(0, top), xlabel="팔의 기대 보상")
         axes.locator_params(axis="y", nbins=4)
         axes.tick_params(labelleft=left < style.WIDTH / 2)

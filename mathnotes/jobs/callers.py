@@ -13,7 +13,7 @@ KNOWN = {
     *("numpy", "scipy", "pandas", "sklearn", "sympy", "mpmath", "numba", "llvmlite", "threadpoolctl"),
     *("matplotlib", "mpl_toolkits", "PIL", "contourpy", "kiwisolver", "fontTools", "_brotli", "zopfli"),
     *("IPython", "ipykernel", "matplotlib_inline", "zmq", "tornado", "psutil", "markupsafe", "yaml", "rpds"),
-    "charset_normalizer",
+    *("charset_normalizer", "cffi", "_cffi_backend"),  # Numba loads cffi; any other use of it is looked for
 }
 """Libraries whose compiled code opens files only through Python, and whose start-up reads nothing of the author's."""
 

@@ -16,6 +16,11 @@ def when_imported(name: str, action: Callable[[Any], object]) -> None:
         sys.meta_path.insert(0, _Watch(name, action))
 
 
+def skip_address_grammars() -> None:
+    """Where JupyterLab is installed, importing nbformat spends two seconds on grammars that no notebook needs."""
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+
 class _Watch:
     def __init__(self, name: str, action: Callable[[Any], object]) -> None:
         self.name, self.action, self.searching = name, action, False

@@ -6,6 +6,7 @@ from typing import Any
 
 from mathnotes.report.problem import Problem
 
+EXPERIMENT = "mathnotes.jobs.experiment:run"
 TIME_LIMIT = 120.0  # seconds, unless mkdocs.yml or a page says otherwise
 
 
@@ -48,7 +49,7 @@ def slug(name: str) -> str:
 
 def experiment(module: str, seed: int, time_limit: float = TIME_LIMIT) -> Job:
     file, name = f"mathnotes/experiments/{module}.py", f"experiment-{slug(module)}-{seed}"
-    return Job(name, file, "mathnotes.jobs.experiment:run", [module, seed], seed, time_limit)
+    return Job(name, file, EXPERIMENT, [module, seed], seed, time_limit)
 
 
 def script(file: str, seed: int, time_limit: float = TIME_LIMIT) -> Job:

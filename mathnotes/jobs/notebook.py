@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from mathnotes.jobs import outputs
+from mathnotes.jobs.hooks import skip_address_grammars
 from mathnotes.jobs.terminal import as_displayed
 from mathnotes.jobs.worker import current
 from mathnotes.report.problem import Problem
@@ -27,6 +28,7 @@ def run(cells: list[tuple[str, list[str]]], folder: str, *, places: list[tuple[i
     if not cells:
         return []
     current.tracker.busy.on = True  # what this process does to drive the kernel is no input of the lab's
+    skip_address_grammars()
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
     def problem(number: int, line: int, message: str) -> Problem:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,9 @@ class Entry:
 
 
 class Run:
-    def __init__(self, job: Job, root: Path) -> None:
+    """The child loads the `libraries`, and then waits for `start`."""
+
+    def __init__(self, job: Job, root: Path, libraries: Sequence[str] = ()) -> None:
         self.job, self.root, self.started = job, root, time.monotonic()
         self.inputs: dict[Input, str] = {}
         self.wrote: set[str] = set()
@@ -55,8 +57,13 @@ class Run:
         command = [sys.executable, "-P", "-m", "mathnotes.jobs", str(self.folder), str(os.getpid())]
         # In a group of its own the child does not see Ctrl-C: this process stops it, without noise.
         self.child = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=2, cwd=root, env=variables, process_group=0
+            [*command, *libraries], stdin=subprocess.PIPE, stdout=2, cwd=root, env=variables, process_group=0
         )
+
+    def start(self) -> None:
+        assert self.child.stdin
+        self.started = time.monotonic()
+        self.child.stdin.close()
 
     def follow(self) -> None:
         """Read what the journal has gained."""

@@ -14,10 +14,12 @@ from pathlib import Path
 from mathnotes import cache
 from mathnotes.jobs import inputs
 from mathnotes.jobs.inputs import Input
-from mathnotes.jobs.job import Job, Outcome, Pending
+from mathnotes.jobs.job import EXPERIMENT, Job, Outcome, Pending
 from mathnotes.jobs.process import Entry, Run
 from mathnotes.report.model import decode, encode
 from mathnotes.report.problem import Problem
+
+SLOW_TO_LOAD = ("numpy", "scipy.special", "numba", "matplotlib.figure")
 
 
 class Runner:
@@ -36,6 +38,8 @@ class Runner:
         self._wanted: dict[str, Job] = {}
         self._last_took: dict[str, float] = {}
         self._first: Collection[str] = ()
+        self._watched = ""
+        self._standby: Run | None = None
         self._changed = threading.Condition()
 
     def run(self, jobs: Sequence[Job]) -> dict[str, Outcome]:
@@ -57,6 +61,8 @@ class Runner:
             for name, run in list(self._running.items()):
                 if self._wanted.get(name) != run.job or run.is_outdated(has_changed):
                     self._running.pop(name).kill()
+            if self._standby and self._standby.is_outdated(has_changed):
+                self._dismiss()
             for name, job in self._wanted.items():
                 if name not in self._running and not self._recall(job, has_changed):
                     self._queue[name] = job
@@ -71,10 +77,10 @@ class Runner:
             running = any(run.is_outdated(has_changed) for run in self._running.values())
         return running or any(has_changed(*pair) for entry in entries for pair in entry.inputs.items())
 
-    def prefer(self, names: Collection[str]) -> None:
-        """These jobs go first: someone is looking at their page."""
+    def prefer(self, names: Collection[str], own: str = "") -> None:
+        """These jobs go first: someone is looking at their page. A process stands by for its `own` experiment."""
         with self._changed:
-            self._first = names
+            self._first, self._watched = names, own
             self._fill()
 
     def progress(self) -> dict[str, str]:
@@ -91,7 +97,8 @@ class Runner:
 
     def stop(self) -> None:
         with self._changed:
-            self._queue = {}
+            self._queue, self._watched = {}, ""
+            self._dismiss()
             while self._running:
                 self._running.popitem()[1].kill()
 
@@ -118,15 +125,38 @@ class Runner:
 
     def _fill(self) -> None:
         cores = os.cpu_count() or 1
+        if self._standby and self._standby.job != self._wanted.get(self._watched):
+            self._dismiss()
         for name in sorted(self._queue, key=lambda name: name not in self._first):
             rivals = self._running.keys() & self._first if name in self._first else self._running
             if len(rivals) < cores:
                 self.announce(job := self._queue.pop(name))
-                self._running[name] = run = Run(job, self.root)
+                if name == self._watched and self._standby:
+                    run, self._standby = self._standby, None
+                else:
+                    run = Run(job, self.root)
+                self._running[name] = run
+                run.start()
                 threading.Thread(target=self._attend, args=(run,)).start()
         if self._running.keys() & self._first:
             for name in self._running.keys() - self._first:
                 self._running[name].give_way()
+        if not self._standby and self._watched in self._wanted.keys() & self._entries.keys():
+            self._stand_by(self._wanted[self._watched], self._entries[self._watched])
+
+    def _stand_by(self, job: Job, last: Entry) -> None:
+        """Load what the last run loaded. Not for a script, which may set variables before its imports."""
+        files = "\n".join(name for kind, name in last.inputs if kind == inputs.LIBRARY)
+        used = [name for name in SLOW_TO_LOAD if f"-packages.{name}".replace(".", os.sep) in files]
+        if used and job.target == EXPERIMENT:
+            self._standby = Run(job, self.root, used)
+
+    def _dismiss(self) -> None:
+        if run := self._standby:
+            self._standby = None
+            run.kill()
+            run.start()
+            run.close(run.wait(), "")
 
     def _attend(self, run: Run) -> None:
         outcome = run.wait()

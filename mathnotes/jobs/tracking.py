@@ -35,6 +35,7 @@ UNSEEN = {
 OPEN_BY_THEMSELVES = ("_dbm", "_gdbm", "_tkinter", "PIL._imagingft", "scipy.io._fast_matrix_market")
 CHANGES = {"os.mkdir": 1, "os.remove": 1, "os.rmdir": 1, "os.truncate": 1, "os.rename": 2}  # how many paths
 TIMES = {"now", "today", "utcnow", "localtime", "st_mtime", "st_mtime_ns", "st_ctime", "getmtime", "getctime"}
+FOREIGN_CALLS = {"cffi", "_cffi_backend"}  # unlike ctypes, they raise no audit event
 DEVICES = ("/proc", "/sys", "/dev")
 
 
@@ -149,12 +150,11 @@ class Tracker:
             known = is_standard(file) or arguments[0].partition(".")[0] in KNOWN or _library(file) in KNOWN
             if not known or arguments[0].startswith(OPEN_BY_THEMSELVES):
                 self._unseen(f"the compiled module {arguments[0]}")
-        elif (
-            event == "exec"
-            and is_authors(getattr(arguments[0], "co_filename", "<>"))
-            and _names(arguments[0]) & TIMES
-        ):
-            self._unseen("the clock")
+        elif event == "exec" and isinstance(code := arguments[0], CodeType):
+            if is_authors(file := code.co_filename) and _names(code) & TIMES:
+                self._unseen("the clock")
+            if not is_standard(file) and _library(file) not in KNOWN and _names(code) & FOREIGN_CALLS:
+                self._unseen("a C library")
 
     def _unseen(self, reason: str) -> None:
         self.write("unseen", reason)

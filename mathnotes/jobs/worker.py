@@ -34,14 +34,14 @@ class OutOfTime(KeyboardInterrupt):
     """No `except Exception` in an experiment, and no event loop, swallows this."""
 
 
-def main(scratch: str, parent: int) -> None:
+def main(scratch: str, parent: int, libraries: list[str]) -> None:
     gc.set_threshold(50_000)  # imports and figures make many objects, and little garbage
     current.scratch, current.root = scratch, os.getcwd()
     current.job = job = Job(**json.loads(Path(scratch, "order").read_bytes()))
     threading.Thread(target=_end_with, args=(psutil.Process(parent),), daemon=True).start()
     current.tracker = tracker = Tracker(os.path.join(scratch, "journal"), current.root)
     try:
-        answer = json.dumps({"result": _call(job)}, default=encode)
+        answer = json.dumps({"result": _call(job, libraries)}, default=encode)
     except Problem as problem:
         answer = json.dumps({"problem": problem.args})
     except BaseException as error:
@@ -54,14 +54,17 @@ def main(scratch: str, parent: int) -> None:
     _exit(0)
 
 
-def _call(job: Job) -> Any:
+def _call(job: Job, libraries: list[str]) -> Any:
     def stop(*_: object) -> NoReturn:
         raise OutOfTime(out_of_time(job.time_limit))
 
+    setup.prepare(job.seed)
+    for library in libraries:
+        importlib.import_module(library)
+    sys.stdin.read()  # the runner closes it when the job is to start
     if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGALRM, stop)
         signal.setitimer(signal.ITIMER_REAL, job.time_limit)
-    setup.prepare(job.seed)
     module, function = job.target.split(":")
     return getattr(importlib.import_module(module), function)(*job.arguments, **job.context)
 

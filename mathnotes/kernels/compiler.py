@@ -1,4 +1,4 @@
-"""The one module that calls Numba.
+"""Compiles kernels with Numba.
 
 Kernels and formulas are plain Python functions, with no decorator. `compiled` copies a kernel and
 all that it calls, fills their slots, and compiles the copies into one piece of machine code. Each
@@ -34,6 +34,12 @@ _helpers: dict[str, Any] = {}
 def single(function: Function) -> Function:
     """Compile the float literals of `function` as float32, so that `1.0 - p` keeps p's width."""
     function.single = True  # type: ignore[attr-defined]
+    return function
+
+
+def optimised_alone(function: Function) -> Function:
+    """Optimise `function` before it is inlined too, which costs time to compile and gives some loops better code."""
+    function.optimised_alone = True  # type: ignore[attr-defined]
     return function
 
 
@@ -81,6 +87,8 @@ def _link(function: FunctionType, name: str, parts: Mapping[str, Any], callers: 
 def _helper(value: Any, parts: Mapping[str, Any], callers: tuple[Any, ...]) -> Any:
     import numba
 
+    from mathnotes.kernels.inlining import OnlyInlined
+
     function = own_function(value)
     if function is None:
         return value
@@ -88,8 +96,10 @@ def _helper(value: Any, parts: Mapping[str, Any], callers: tuple[Any, ...]) -> A
         raise ValueError(f"{function.__name__} calls itself; compiled code must use a loop instead")
     name = fingerprint(function, parts)
     if name not in _helpers:
-        checks = {"boundscheck": not is_fixed(function)}
-        inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **checks, **_OPTIONS)
+        own: dict[str, Any] = {"boundscheck": not is_fixed(function)}
+        if is_fixed(function) and not hasattr(function, "optimised_alone"):
+            own["pipeline_class"] = OnlyInlined
+        inlined = numba.njit(forceinline=True, no_cpython_wrapper=True, **own, **_OPTIONS)
         _helpers[name] = inlined(_link(function, name, parts, callers))
     return _helpers[name]
 

@@ -89,15 +89,30 @@ def normal(streams: Streams, lane: int) -> Any:
 
 
 @single
-def try_gamma(streams: Streams, lane: int, shape: Any) -> Any:
-    """One attempt at Marsaglia and Tsang's Gamma(shape ≥ 1): the draw, or REJECTED.
+def gamma_if_accepted(shape: Any, x: Any, u: Any) -> Any:
+    """Marsaglia and Tsang's Gamma(shape ≥ 1) from a normal x and a uniform u: the draw, or REJECTED.
 
     Their test, ln u < x²/2 + d (1 − v + ln v) with v = (1 + y)³, equals
     ln u < 3d (ln(1 + y) − y + y²/2 − y³/3), whose series does not cancel when the shape is large.
     """
-    d = shape - 1 / 3
-    y = normal(streams, lane) / sqrt(9.0 * d)
+    d, y, draw = _proposal(shape, x)
     direct = log(max(1.0 + y, 1e-30)) - y * (1.0 - y * (1 / 2 - y * (1 / 3)))
     series = y * y * y * y * (-1 / 4 + y * (1 / 5 - y * (1 / 6 - y * (1 / 7 - y * (1 / 8)))))
-    accepted = log(uniform(streams, lane)) < 3.0 * d * (series if abs(y) < 0.125 else direct)
-    return d * (1.0 + y) * (1.0 + y) * (1.0 + y) if accepted else REJECTED
+    return draw if y > -1.0 and log(u) < 3.0 * d * (series if abs(y) < 0.125 else direct) else REJECTED
+
+
+@single
+def gamma_if_sure(shape: Any, x: Any, u: Any) -> Any:
+    """The same draw if it passes a stricter test without logarithms, as nearly all do.
+
+    ln u is at most u − 1, and the series is at least −y⁴ / (4 min(1, 1 + y)).
+    """
+    d, y, draw = _proposal(shape, x)
+    return draw if (1.0 - u) * min(1.0, 1.0 + y) > 0.75 * d * y * y * y * y else REJECTED
+
+
+@single
+def _proposal(shape: Any, x: Any) -> tuple[Any, Any, Any]:
+    d = shape - 1 / 3
+    y = x / sqrt(9.0 * d)
+    return d, y, d * (1.0 + y) * (1.0 + y) * (1.0 + y)

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from typing import Any
 
+from mathnotes.jobs.hooks import skip_address_grammars
 from mathnotes.pages.document import Cell, Document
 from mathnotes.pages.source import split
 from mathnotes.report.problem import Problem
@@ -82,6 +83,7 @@ def mark_cells(document: Document, cells: list[Any]) -> None:
 
 
 def _read(text: str, form: str, document: Document) -> Any:
+    skip_address_grammars()
     import jupytext
 
     try:

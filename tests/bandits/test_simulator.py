@@ -21,10 +21,11 @@ from mathnotes.bandits import (
     epsilon_ceiling,
     epsilon_slope,
     lai_robbins,
+    block,
+    scores,
     simulate,
     trace,
 )
-from mathnotes.bandits.indices import klucb_index
 from mathnotes.estimate import Estimate
 from mathnotes.kernels.compiler import compiled
 from tests.support import agrees, python
@@ -107,9 +108,12 @@ def test_ucb1_is_ucb_with_root_two():
 
 @given(st.integers(1, 10**9), st.floats(0, 1), st.integers(1, 10**9))
 def test_the_klucb_index_solves_its_equation(n, share, others):
-    mean, t = np.float32(round(share * n) / n), np.float32(n + others)
+    mean, t = np.float32(round(share * n) / n), n + others
     exact = upper_bound(float(mean), math.log(t) / n)
-    found = compiled(klucb_index)(mean, np.float32(n), t)
+    arms, runs = (np.zeros(1, record) for record in block.layout(np.float32, np.int32, np.uint32))
+    arms["means"], arms["counts"] = mean, n
+    compiled(scores.solve_bounds, real=np.float32)(arms, runs[0], 1, t, ())
+    found = arms["memory"][0, 0]
     assert found == pytest.approx(exact, abs=2e-7 + 1e-3 * (exact - float(mean)))
 
 

@@ -81,6 +81,14 @@ def test_a_compiled_module_of_unknown_ways_the_network_and_the_clock_are_not_tru
     assert [len(project.compute(*jobs)[1]) for _ in range(2)] == [3, 3]
 
 
+def test_cffi_counts_as_a_c_library_only_where_it_is_not_numba_that_loads_it(project):
+    codes = {"compiles": "import numba; x = numba.njit(lambda: 1)()"}
+    codes["calls"] = f"{codes['compiles']}; from cffi import FFI"
+    jobs = [add(project, name, code) for name, code in codes.items()]
+    assert values(project.compute(*jobs)[0]) == [1, 1]
+    assert project.compute(*jobs)[1] == ["mathnotes/experiments/calls.py"]
+
+
 def test_two_checkouts_that_share_a_cache_keep_their_own_neighbours(fonts, tmp_path):
     for value in 0, 1:
         project = Project(tmp_path / str(value) / "checkout", warm=False)

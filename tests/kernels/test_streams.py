@@ -5,7 +5,7 @@ from scipy import stats
 from mathnotes.kernels import elementary, streams
 from mathnotes.kernels.compiler import compiled
 from mathnotes.kernels.fingerprint import slot
-from mathnotes.kernels.streams import normal
+from mathnotes.kernels.streams import gamma_if_accepted, gamma_if_sure, normal, uniform
 
 function = slot()
 
@@ -47,9 +47,21 @@ def test_normal_draws_are_normal():
 
 @pytest.mark.parametrize("shape", [1, 2, 7, 300, 10**6])
 def test_gamma_draws_are_gamma_at_every_shape(shape):
-    draws = sample(streams.try_gamma, shape)
+    draws = sample(
+        lambda state, i, shape: gamma_if_accepted(shape, normal(state, i), uniform(state, i)), shape
+    )
     assert (draws > 0).mean() > 0.94
     assert stats.kstest(draws[draws > 0], stats.gamma(shape).cdf).pvalue > 1e-4
+
+
+@pytest.mark.parametrize("shape", [1, 2, 7, 300, 10**6])
+def test_the_quick_gamma_test_takes_most_draws_and_only_those_that_the_full_one_does(shape):
+    full = sample(
+        lambda state, i, shape: gamma_if_accepted(shape, normal(state, i), uniform(state, i)), shape
+    )
+    quick = sample(lambda state, i, shape: gamma_if_sure(shape, normal(state, i), uniform(state, i)), shape)
+    assert (quick > 0).mean() > 0.9
+    np.testing.assert_array_equal(quick[quick > 0], full[quick > 0])
 
 
 def test_no_two_seeds_and_runs_share_a_stream():
