@@ -1,6 +1,6 @@
 """The formulas of the built-in policies, besides UCB's. Each is compiled into the kernel as it stands."""
 
-from math import log, sqrt
+from math import sqrt
 
 from mathnotes.kernels.compiler import single
 from mathnotes.kernels.elementary import expm1, log1p

@@ -1,6 +1,7 @@
 """UCB against ε-greedy on five arms."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -49,9 +50,11 @@ def run(seed: int) -> Report:
 
     for_the_reader(report, seed)
     by_hand(report)
-    further_runs(report, seed)
-    shrinking_bonus(report, seed, knob["ucb05"])
-    sweep(report, seed, results["eps10"])
+    with ThreadPoolExecutor() as pool:  # the simulator has the other cores while the frames are drawn
+        more = pool.submit(play_more, seed)
+        shrinking_bonus(report, seed, knob["ucb05"])
+        sweep(report, seed, results["eps10"])
+    further_runs(report, more.result())
     return report
 
 
@@ -111,12 +114,15 @@ def level_bars(c: float) -> float:
     return float(ARMS.gaps @ level_pulls(c, last_bonus(c)))
 
 
-def further_runs(report: Report, seed: int) -> None:
-    """What the note's own runs are too few to tell."""
-    more = {
+def play_more(seed: int) -> dict[str, Result]:
+    return {
         key: play(ARMS, p, seed, horizon=HORIZON, runs=MORE_RUNS, checkpoints=[])
         for key, p in POLICIES.items()
     }
+
+
+def further_runs(report: Report, more: dict[str, Result]) -> None:
+    """What the note's own runs are too few to tell."""
     of, knob = f"{MORE_RUNS:,}판의", knobs()
     report.value("more_runs", "늘린 반복", MORE_RUNS, exact=True)
     report.value("more_regret", f"{of} 후회", {key: result.regret() for key, result in more.items()})
@@ -154,9 +160,7 @@ def shrinking_bonus(report: Report, seed: int, c: float) -> None:
     top = 1.12 * max(mean + bonus for moment in moments for mean, bonus, _ in moment)
     frames = {}
     for t, moment in zip(MOMENTS, moments, strict=True):
-        frames[f"{t:,}"] = canvas = Canvas(height=240)
-        draw_moment(canvas, 28, MOMENTS[0], moments[0], top)
-        draw_moment(canvas, 198, t, moment, top)
+        frames[f"{t:,}"] = side_by_side([(MOMENTS[0], moments[0]), (t, moment)], top)
     rows = [
         [t, true, *arm]
         for t, moment in zip(MOMENTS, moments, strict=True)
@@ -176,23 +180,22 @@ def shrinking_bonus(report: Report, seed: int, c: float) -> None:
     )
 
 
-def draw_moment(
-    canvas: Canvas, left: float, t: int, arms: list[tuple[float, float, int]], top: float
-) -> None:
-    means, bonuses, counts = zip(*arms, strict=True)
-    places = np.arange(len(ARMS))
+def side_by_side(moments: list[tuple[int, list[tuple[float, float, int]]]], top: float) -> Canvas:
+    means, bonuses, counts = zip(*(arm for _, arms in moments for arm in arms), strict=True)
+    groups = np.arange(len(ARMS)) + (len(ARMS) + 0.7) * np.arange(len(moments))[:, None]
+    canvas, places = Canvas(height=240), groups.ravel()
     with style.styled():
-        axes = canvas.add_axes(left, 38, 156, 178)
+        axes = canvas.add_axes(28, 38, 328, 178)
+        axes.set(xlim=(-0.6, places[-1] + 0.6), ylim=(0, top), xlabel="팔의 기대 보상")
         axes.bar(places, means, 0.7, color=style.BLUE, alpha=0.75)
-        bars = axes.bar(
-            places, bonuses, 0.7, means, fill=False, hatch="////", color=style.RED, edgecolor=style.RED
-        )
-        axes.bar_label(bars, [f"{n:,}" for n in counts], padding=2, size=style.SMALL)
-        axes.set_xticks(places, [f"{mean:.2f}" for mean in ARMS.means])
-        axes.set_title(f"t = {t:,}", size=style.TEXT, y=1)
-        axes.set(xlim=(-0.6, len(ARMS) - 0.4), ylim=(0, top), xlabel="팔의 기대 보상")
+        axes.bar(places, bonuses, 0.7, means, fill=False, hatch="////", color=style.RED, edgecolor=style.RED)
+        for place, height, n in zip(places, np.add(means, bonuses), counts, strict=True):
+            axes.text(place, height + top / 50, f"{n:,}", ha="center", size=style.SMALL)
+        for group, (t, _) in zip(groups, moments, strict=True):
+            axes.text(group.mean(), 1.04 * top, f"t = {t:,}", ha="center")
+        axes.set_xticks(places, [f"{mean:.2f}" for mean in ARMS.means] * len(moments))
         axes.locator_params(axis="y", nbins=4)
-        axes.tick_params(labelleft=left < style.WIDTH / 2)
+    return canvas
 
 
 def sweep(report: Report, seed: int, rival: Result) -> None:

@@ -1,6 +1,7 @@
 """One run of a job in a child process, which gives it fresh imports, a time limit and a core."""
 
 import contextlib
+import functools
 import json
 import os
 import subprocess
@@ -16,6 +17,7 @@ import psutil
 
 from mathnotes import cache
 from mathnotes.jobs import inputs
+from mathnotes.jobs.callers import is_installed
 from mathnotes.jobs.inputs import Input
 from mathnotes.jobs.job import Job, out_of_time
 from mathnotes.jobs.worker import kill_descendants
@@ -23,6 +25,8 @@ from mathnotes.report.model import decode
 from mathnotes.report.problem import Problem
 
 GRACE = 3  # seconds for a child to stop itself at the time limit, and say where it was
+AFTER_THE_SERVER = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 7)
+LAST = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
 
 
 @dataclass
@@ -34,6 +38,11 @@ class Entry:
     inputs: dict[Input, str]
     seconds: float
     unseen: str = ""
+
+    @functools.cached_property
+    def own_inputs(self) -> list[tuple[Input, str]]:
+        """The few that are not installed files."""
+        return [(used, was) for used, was in self.inputs.items() if not is_installed(used[1])]
 
 
 class Run:
@@ -59,6 +68,7 @@ class Run:
         self.child = subprocess.Popen(
             [*command, *libraries], stdin=subprocess.PIPE, stdout=2, cwd=root, env=variables, process_group=0
         )
+        self.give_way(AFTER_THE_SERVER)
 
     def start(self) -> None:
         assert self.child.stdin
@@ -111,11 +121,9 @@ class Run:
                 self.inputs[used], self.unseen = now, self.unseen or f"{used[1]}, which it changes itself"
         return Entry(key, outcome, self.inputs, time.monotonic() - self.started, self.unseen)
 
-    def give_way(self) -> None:
-        """Let other jobs have the cores first."""
+    def give_way(self, priority: int = LAST) -> None:
         with contextlib.suppress(psutil.Error):
-            process = psutil.Process(self.child.pid)
-            process.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 15))
+            psutil.Process(self.child.pid).nice(priority)
 
     def kill(self) -> None:
         if self.child.poll() is None:

@@ -75,7 +75,10 @@ class Runner:
         with self._changed:
             entries = [self._entries[name] for name in self._wanted.keys() & self._entries.keys()]
             running = any(run.is_outdated(has_changed) for run in self._running.values())
-        return running or any(has_changed(*pair) for entry in entries for pair in entry.inputs.items())
+        pairs = {
+            pair for entry in entries for pair in (entry.inputs.items() if libraries else entry.own_inputs)
+        }
+        return running or any(has_changed(*pair) for pair in pairs)
 
     def prefer(self, names: Collection[str], own: str = "") -> None:
         """These jobs go first: someone is looking at their page. A process stands by for its `own` experiment."""

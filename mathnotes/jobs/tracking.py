@@ -9,6 +9,7 @@ import importlib.machinery
 import json
 import os
 import sys
+import sysconfig
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -36,6 +37,7 @@ OPEN_BY_THEMSELVES = ("_dbm", "_gdbm", "_tkinter", "PIL._imagingft", "scipy.io._
 CHANGES = {"os.mkdir": 1, "os.remove": 1, "os.rmdir": 1, "os.truncate": 1, "os.rename": 2}  # how many paths
 TIMES = {"now", "today", "utcnow", "localtime", "st_mtime", "st_mtime_ns", "st_ctime", "getmtime", "getctime"}
 FOREIGN_CALLS = {"cffi", "_cffi_backend"}  # unlike ctypes, they raise no audit event
+SITE_PACKAGES = sysconfig.get_path("purelib")
 DEVICES = ("/proc", "/sys", "/dev")
 
 
@@ -203,7 +205,7 @@ class Tracker:
             return
         if is_installed(path):
             return self._record(inputs.LIBRARY if kind == inputs.CONTENT else kind, path)
-        if kind == inputs.ENTRY and (within(str(self.root), path) or within(sys.prefix, path)):
+        if kind == inputs.ENTRY and (within(str(self.root), path) or within(SITE_PACKAGES, path)):
             return  # a folder on the way to something else
         if not within(path, str(self.root)) and not within(path, sys.prefix):
             self._record(inputs.PLACE, "")

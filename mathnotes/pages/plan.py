@@ -11,7 +11,7 @@ from mathnotes.jobs.job import Job
 from mathnotes.pages.document import Document
 from mathnotes.report.problem import Problem, unknown
 
-FONTS = [jobs.font(name) for name in ("math", "text", "math-whole")]
+FONTS = [jobs.font(name) for name in ("text", "math", "math-whole")]
 
 
 @dataclass

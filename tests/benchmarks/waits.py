@@ -1,20 +1,24 @@
 """What a person waits for. Everything runs in a copy of the checkout, with a cache of its own."""
 
+import contextlib
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 from tests.benchmarks.timing import print_wait
 from tests.support import NOTES, Project, chromium
 
+TYPING = 2  # seconds before each save
 
-def seconds(action, repeats=5):
+
+def seconds(action, repeats=5, pause=0):
     """The median time of `action(i)`."""
     times = []
     for i in range(repeats):
+        time.sleep(pause)
         start = time.perf_counter()
         action(i)
         times.append(time.perf_counter() - start)
@@ -29,17 +33,24 @@ def marking(text):
     return lambda i: (text, f"{text}〔{i}〕", f"{text}〔{i}〕")
 
 
+def until(page, condition):
+    """Look after each reload. Looking at every frame would take a core from the job."""
+    while True:
+        page.wait_for_event("domcontentloaded", timeout=120_000)
+        with contextlib.suppress(Error):  # it is reloading again
+            if page.evaluate(condition):
+                return
+
+
 def until_shown(project, page, file, change):
     """From saving an edit until the open page shows it. `change(i)` is the old text, the new, and what shows."""
 
     def edit(i):
         old, new, shown = change(i)
         project.edit(file, old, new)
-        page.wait_for_function(
-            "text => document.body?.textContent.includes(text)", arg=shown, timeout=120_000
-        )
+        until(page, f"document.body.textContent.includes({shown!r})")
 
-    return seconds(edit)
+    return seconds(edit, pause=TYPING)
 
 
 def first_look(project, page):
@@ -47,7 +58,7 @@ def first_look(project, page):
     with project.serving() as url:
         page.goto(f"{url}notes/ucb/")
         print_wait("serve with no cache, until the UCB note can be read", time.perf_counter() - start, 4, 2)
-        page.wait_for_function("document.querySelector('article table .se')", timeout=120_000)
+        until(page, "!!document.querySelector('article table .se')")
         print_wait("the same, until its numbers are there", time.perf_counter() - start, 15, 8)
 
 
