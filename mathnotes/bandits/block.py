@@ -20,6 +20,7 @@ Records = NDArray[Any]  # one for each arm
 Parameters = tuple[Any, ...]
 
 LANES = 136  # not a power of two, which would crowd the fields into a few sets of the processor's cache
+GROUP = 4  # arms to a pass over the runs
 UNDECIDED = int32(-1)
 
 
@@ -30,8 +31,8 @@ def layout(real: type, total: type, luck: type) -> tuple[np.dtype[Any], np.dtype
     arm |= {"memory": real, "weights": real}  # for the policy's own use
     runs = {"lost": np.float64, "pay": np.float64, "luck": luck, "best": real, "choice": int32, "last": int32}
     arm_fields, run_fields = ([(name, kind, (LANES,)) for name, kind in f.items()] for f in (arm, runs))
-    run_fields += [("spare", real, (2, LANES)), ("streams", uint32, (4, LANES))]
-    return np.dtype(arm_fields, align=True), np.dtype(run_fields, align=True)
+    rows = [("spare", real, (2, LANES)), ("streams", uint32, (4, LANES))]
+    return np.dtype(arm_fields, align=True), np.dtype([*run_fields, *rows], align=True)
 
 
 count: Callable[[Records], int] = slot()
@@ -43,6 +44,7 @@ choose: Callable[[Records, Any, int, int, Parameters, float], bool] = slot()
 prepare: Callable[[Records, Any, int, int, Parameters], None] = slot()
 score: Callable[[Any, int, int, Parameters], Any] = slot()
 learn: Callable[[Any, int, Any, Parameters], None] = slot()
+in_groups: bool = slot()  # for a short score that is never NaN
 explores: bool = slot()
 exploration: Callable[..., float] = slot()
 
@@ -112,7 +114,7 @@ def decide(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters)
         if runs.choice[lane] == UNDECIDED:
             tied = 0
             for arm in range(len(arms)):
-                if score(arms[arm], lane, t, parameters) == runs.best[lane]:
+                if score(arms[uint32(arm)], lane, t, parameters) == runs.best[lane]:
                     tied += 1
                     if below(runs.streams, lane, tied) == 0:
                         runs.choice[lane] = arm
@@ -133,15 +135,29 @@ def in_one_pass(arms: Records, runs: Any, lanes: int, t: int, parameters: Parame
 def arm_by_arm(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, scale: float) -> bool:
     record(arms, runs, lanes, parameters, scale)
     prepare(arms, runs, lanes, t, parameters)
-    invalid = int32(0)
     for lane in range(lanes):
         runs.best[lane] = -np.inf
-    for arm in range(len(arms)):
-        for lane in range(lanes):
-            value = score(arms[arm], lane, t, parameters)
-            invalid = int32(invalid | int32(value != value))
-            runs.best[lane], runs.choice[lane] = keep_best(runs.best[lane], runs.choice[lane], value, arm)
+    invalid, grouped = int32(0), len(arms) - len(arms) % GROUP if in_groups else 0
+    for arm in range(0, grouped, GROUP):
+        compare(arms, runs, lanes, t, parameters, arm, GROUP)
+    for arm in range(grouped, len(arms)):
+        invalid |= compare(arms, runs, lanes, t, parameters, arm, 1)
     return invalid == 0
+
+
+def compare(
+    arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, first: int, size: int
+) -> Any:
+    """Hold `size` arms against the best so far. Not zero if a score was NaN."""
+    invalid = int32(0)
+    for lane in range(lanes):
+        best, choice = runs.best[lane], runs.choice[lane]
+        for i in range(size):
+            value = score(arms[uint32(first + i)], lane, t, parameters)
+            invalid = int32(invalid | int32(value != value))
+            best, choice = keep_best(best, choice, value, first + i)
+        runs.best[lane], runs.choice[lane] = best, choice
+    return invalid
 
 
 def keep_best(best: Any, choice: Any, value: Any, arm: int) -> tuple[Any, Any]:

@@ -39,6 +39,7 @@ class Policy(ABC):
 def _rule(real: type, score: Callable[..., Any], *parameters: float, **parts: Any) -> Rule:
     usual = {"choose": block.arm_by_arm, "prepare": scores.nothing, "learn": scores.nothing}
     parts = {**usual, "exploration": indices.no_epsilon, "real": real, "score": score, **parts}
+    parts["in_groups"] = score in (scores.by_mean, scores.by_spread)
     parts["explores"] = parts["exploration"] is not indices.no_epsilon
     return Rule(parts, tuple(map(np.float64 if parts["explores"] else real, parameters)))
 

@@ -1,6 +1,6 @@
 """The same bandits as their own users would write them in JAX and in Numba. Each returns final regrets.
 
-The peers shuffle the arms once a run and give a tie to the first, which is cheaper than drawing it afresh.
+Like ours, they draw each tie afresh.
 `kind` is "bernoulli", "gaussian", "random" (Gaussian, with means drawn for each run) or "changing" (Bernoulli,
 with the means mirrored halfway).
 """
@@ -27,14 +27,18 @@ def jax_scan(key, means, parameter, *, policy, kind, horizon, runs):
     """float32, vmapped over runs. The noise is drawn beforehand, which is faster than a key a step."""
     arms, gaussian = len(means), kind in ("gaussian", "random")
 
+    def best_of(scores, lot):
+        tied = jnp.cumsum(scores == scores.max())
+        return jnp.argmax(tied > lot * tied[-1])
+
     def choose(mean, n, t, coin, key):
         if policy == "ucb":
-            return jnp.argmax(mean + parameter * jnp.sqrt(jnp.log(t) / n))
+            return best_of(mean + parameter * jnp.sqrt(jnp.log(t) / n), coin)
         if policy == "index":
-            return jnp.argmax(mean + parameter * jnp.sqrt((mean * (1 - mean) + 1 / n) * jnp.log(t) / n))
+            return best_of(mean + parameter * jnp.sqrt((mean * (1 - mean) + 1 / n) * jnp.log(t) / n), coin)
         if policy == "epsilon":
             at_random = jnp.minimum((coin / parameter * arms).astype(int), arms - 1)
-            return jnp.where(coin < parameter, at_random, jnp.argmax(mean))
+            return jnp.where(coin < parameter, at_random, best_of(mean, (coin - parameter) / (1 - parameter)))
         if policy == "thompson":
             return jnp.argmax(jax.random.beta(jax.random.fold_in(key, t), 1 + mean * n, 1 + n - mean * n))
         low, high = mean, jnp.ones(arms)
@@ -42,15 +46,11 @@ def jax_scan(key, means, parameter, *, policy, kind, horizon, runs):
             q = (low + high) / 2
             inside = n * (xlogy(mean, mean / q) + xlogy(1 - mean, (1 - mean) / (1 - q))) <= jnp.log(t)
             low, high = jnp.where(inside, q, low), jnp.where(inside, high, q)
-        return jnp.argmax(low)
+        return best_of(low, coin)
 
     def one_run(key):
-        order_key, luck_key, coin_key, key = jax.random.split(key, 4)
-        truth = (
-            jax.random.normal(order_key, (arms,))
-            if kind == "random"
-            else jax.random.permutation(order_key, means)
-        )
+        means_key, luck_key, coin_key, key = jax.random.split(key, 4)
+        truth = jax.random.normal(means_key, (arms,)) if kind == "random" else means
         lucks = (jax.random.normal if gaussian else jax.random.uniform)(luck_key, (horizon,))
         coins = jax.random.uniform(coin_key, (horizon,))
 
@@ -103,9 +103,9 @@ def scalar_loop(policy, kind):
     @numba.njit(error_model="numpy")
     def one_run(means, parameter, horizon):
         arms = len(means)
-        truth, lost = np.random.randn(arms) if is_random else np.random.permutation(means), 0.0
-        state = np.zeros((4, arms + 16))  # padded, so that the cores share no cache line
-        mean, totals, n, width = state[0], state[1], state[2], state[3]
+        truth, lost = np.random.randn(arms) if is_random else means.copy(), 0.0
+        state = np.zeros((5, arms + 16))  # padded, so that the cores share no cache line
+        mean, totals, n, width, tied = state[0], state[1], state[2], state[3], state[4]
         for t in range(1, horizon + 1):
             if is_changing and t == horizon // 2 + 1:
                 lost = (n[:arms] * (truth.max() - truth)).sum()
@@ -116,7 +116,7 @@ def scalar_loop(policy, kind):
             elif is_epsilon and np.random.random() < parameter:
                 arm = np.random.randint(arms)
             else:
-                arm, best, clock = 0, -np.inf, math.log(t) if is_ucb or is_klucb else 0.0
+                ties, best, clock = 0, -np.inf, math.log(t) if is_ucb or is_klucb else 0.0
                 for a in range(arms):
                     if is_ucb:
                         score = mean[a] + math.sqrt(clock) * width[a]
@@ -128,8 +128,10 @@ def scalar_loop(policy, kind):
                         score = upper_bound(mean[a], clock / n[a])
                     else:
                         score = mean[a]
-                    if score > best:
-                        arm, best = a, score
+                    if score >= best:
+                        ties = ties + 1 if score == best else 1
+                        tied[ties - 1], best = a, score
+                arm = int(tied[np.random.randint(ties) if ties > 1 else 0])
             totals[arm] += truth[arm] + np.random.randn() if gaussian else np.random.random() < truth[arm]
             n[arm] += 1
             mean[arm] = totals[arm] / n[arm]
