@@ -1,3 +1,5 @@
+import compileall
+
 import pytest
 from filelock import FileLock
 from hypothesis import settings
@@ -12,8 +14,9 @@ settings.load_profile("quick")
 
 @pytest.fixture(scope="session")
 def fonts(tmp_path_factory):
-    """Puts the web fonts into the cache that each small site starts from."""
+    """Prepares what each small site starts from: the package's bytecode, and the web fonts in the cache."""
     with FileLock(tmp_path_factory.getbasetemp().parent / "fonts.lock"):
+        compileall.compile_dir(ROOT / "mathnotes", quiet=2)
         Runner(ROOT).run(FONTS)
 
 

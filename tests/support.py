@@ -63,7 +63,7 @@ class Project:
 
     def __init__(self, root, *, whole=False, warm=True):
         self.root = root
-        shutil.copytree(ROOT / "mathnotes", root / "mathnotes", ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / "mathnotes", root / "mathnotes")
         shutil.copytree(
             ROOT / "docs" / ("" if whole else "assets"), root / "docs" / ("" if whole else "assets")
         )

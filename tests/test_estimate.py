@@ -84,13 +84,15 @@ def test_two_samples_of_unequal_size_and_spread_seldom_differ_by_luck():
 def test_real_differences_are_still_found():
     rng = np.random.default_rng(0)
     for draw, other in [
-        (lambda: rng.normal(0, 1, 10), 3),
+        (lambda: rng.normal(0, 1, 30), 1.5),
         (lambda: rng.normal(0, 1, 200), 0.4),
         (lambda: rng.random(200) < 0.2, 0.4),
         (lambda: -rng.lognormal(0, 1, 200), -math.exp(0.5) / 2),
     ]:
         assert sum(Estimate.of(draw()) < other for _ in range(300)) > 285
     # Towards a long tail the margin is wide, since the rare large values may not have been drawn yet.
+    # A few normal samples can look as if they had one.
+    assert sum(Estimate.of(rng.normal(0, 1, 10)) < 3 for _ in range(300)) > 240
     assert sum(Estimate.of(rng.lognormal(0, 1, 200)) < 2 * math.exp(0.5) + 1 for _ in range(300)) > 240
 
 

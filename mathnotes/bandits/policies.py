@@ -12,14 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mathnotes.arguments import number
-from mathnotes.bandits import block, indices, scores
-from mathnotes.bandits.arms import Arms, Gaussian
+from mathnotes.bandits import block, crowd, indices, scores
+from mathnotes.bandits.arms import Arms, Bernoulli, Gaussian
 from mathnotes.kernels.bonus import ucb_index
 from mathnotes.kernels.faults import refuse_randomness
 from mathnotes.kernels.fingerprint import own_function
 
 MAX_PARAMETER = 1e12
 FEW_ARMS = 10  # up to here a kernel is compiled for each number of arms
+MANY_ARMS = 64  # from here UCB has a tie at most steps
 
 
 class Rule(NamedTuple):
@@ -59,7 +60,10 @@ def _upper_bound(arms: Arms, c: float) -> Rule:
     real = arms.real if c == 0 or 1e-2 <= c <= 1e2 else np.float64
     if _is_small(arms) and real is arms.real:
         return _rule(real, scores.by_index, c, index=ucb_index, choose=block.in_one_pass)
-    return _rule(real, scores.by_spread, c, learn=scores.remember_spread)
+    choose = (
+        crowd.by_lot if len(arms) >= MANY_ARMS and isinstance(arms._kind, Bernoulli) else block.arm_by_arm
+    )
+    return _rule(real, scores.by_spread, c, learn=scores.remember_spread, choose=choose)
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ def bits(streams: Streams, lane: int) -> Any:
     return result
 
 
-def below(streams: Streams, lane: int, n: int) -> Any:
+def below(streams: Streams, lane: int, n: Any) -> Any:
     """A whole number from 0 to n − 1."""
     return int32((uint64(bits(streams, lane)) * uint64(uint32(n))) >> uint64(32))
 

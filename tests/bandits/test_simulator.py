@@ -123,6 +123,16 @@ def test_ties_favour_no_arm(policy):
     assert all(agrees(share, 1 / 3) for share in result.shares())
 
 
+@pytest.mark.parametrize("count", [14, 70])
+@pytest.mark.parametrize("policy", [EpsilonGreedy(0), UCB(1)], ids=repr)
+def test_among_many_arms_a_tie_goes_evenly_to_the_best_and_to_no_other(policy, count):
+    best = [0, 5, count - 4, count - 1]
+    arms = Bernoulli([float(arm in best) for arm in range(count)])
+    chosen = simulate(arms, policy, horizon=count + 1, runs=3_000).pulls - 1
+    assert (chosen[:, best].sum(axis=1) == 1).all()
+    assert all(agrees(Estimate.of(chosen[:, arm]), 1 / 4) for arm in best)
+
+
 @pytest.mark.parametrize("policy", POLICIES, ids=repr)
 def test_every_arm_is_tried_first_even_where_zero_would_look_best(policy):
     assert (simulate(Gaussian([5, 6, 7]), policy, horizon=3, runs=50).pulls == 1).all()

@@ -120,7 +120,7 @@ def test_outputs_are_shown_by_type_and_tags_are_obeyed(project):
         and "ZeroDivisionError: division by zero" in page
     )
     assert not re.search("filterwarnings|Line2D|object", words(page)) and "<summary>코드</summary>" in page
-    assert "NotoSansKR" in (project.root / "site/labs/types/figure-4-1.svg").read_text()
+    assert "NotoSansKR" in (project.root / "site/labs/types/figure-5-1.svg").read_text()
 
 
 def test_what_cannot_be_shown_is_refused_by_cell(project):
