@@ -13,11 +13,13 @@ site: .venv/has-site
 check: .venv/has-site
 	$(BIN)/mathnotes check
 
-lab: .venv/has-site .venv/has-lab
-	mkdir -p .venv/share/jupyter/lab/settings
-	echo '{"@jupyterlab/docmanager-extension:plugin": {"defaultViewers": {"markdown": "Jupytext Notebook"}}}' \
-		> .venv/share/jupyter/lab/settings/overrides.json
-	$(BIN)/jupyter lab --notebook-dir docs/labs
+# The learner works on copies, which are never overwritten.
+lab: site .venv/has-lab
+	cd site/labs && find . -name '*.ipynb' | while read -r notebook; do \
+		copy="../../workbook/$${notebook%/*}.ipynb"; \
+		[ -e "$$copy" ] || { mkdir -p "$${copy%/*}" && cp "$$notebook" "$$copy"; }; \
+	done
+	$(BIN)/jupyter lab --notebook-dir workbook $(OPTIONS)
 
 test: .venv/has-site .venv/has-test
 	$(BIN)/pytest

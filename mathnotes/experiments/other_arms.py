@@ -56,7 +56,7 @@ def random_arms(report: Report, seed: int) -> None:
         curves[key] = {
             knob: play(TESTBED, make(knob), seed, checkpoints=[], **size).regret() for knob in knobs
         }
-        name_at = (knobs[0], 45) if key == "epsilon" else None
+        name_at = (knobs[0], 175) if key == "epsilon" else None
         chart.curve(knobs, curves[key].values(), name, dots=True, label_at=name_at)
         report.labels |= {
             key: name.partition(" (")[0],

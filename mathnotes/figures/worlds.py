@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgba
+from matplotlib.text import Text
 from numpy.typing import NDArray
 
 from mathnotes.figures import style
@@ -26,15 +27,18 @@ class Map:
         )
         lines = [[(x, ys[0]), (x, ys[-1])] for x in xs] + [[(xs[0], y), (xs[-1], y)] for y in ys]
         sheet.add_collection(LineCollection(lines, colors=style.MUTED, linewidths=0.4, alpha=0.6), False)
+        self._rewards: dict[int, Text] = {}
         for state, cell in enumerate("".join(world.rows)):
             if cell in world.goals:
-                self.write(state, f"{world.goals[cell]:+g}", style.RED)
+                self._rewards[state] = self.write(state, f"{world.goals[cell]:+g}", style.RED)
             elif cell == "S":
                 self._squares([state], facecolors="none", edgecolors=style.INK, linewidths=1.6)
 
     def shade(self, strength: NDArray[np.float64]) -> None:
-        """Colour each cell by a strength from 0 to 1."""
+        """Colour each cell by a strength from 0 to 1. A goal's reward turns to ink where red would not show."""
         states = np.flatnonzero(strength).tolist()
+        for state, reward in self._rewards.items():
+            reward.set_color(style.INK if strength[state] > 0.3 else style.RED)
         self._squares(states, facecolors=[to_rgba(style.BLUE, 0.62 * strength[s]) for s in states], zorder=0)
 
     def arrows(self, q: NDArray[np.float64]) -> None:
@@ -45,9 +49,9 @@ class Map:
             shapes.append(self.centres[state] + self.cell * ARROW @ [(right, down), (-down, right)])
         self.sheet.add_collection(PolyCollection(shapes, facecolors=style.INK, linewidths=0), False)
 
-    def write(self, state: int, text: str, colour: str = style.INK) -> None:
+    def write(self, state: int, text: str, colour: str = style.INK) -> Text:
         x, y = self.centres[state]
-        self.sheet.text(x, y, text, color=colour, size=style.SMALL, ha="center", va="center_baseline")
+        return self.sheet.text(x, y, text, color=colour, size=style.SMALL, ha="center", va="center_baseline")
 
     def _squares(self, states: list[int], **look: object) -> None:
         squares = [self.centres[state] + self.cell * SQUARE for state in states]

@@ -3,8 +3,8 @@ import importlib
 import os
 import platform
 
-# The first two fork, so they go before JAX loads.
-SUITES = ("waits", "series", "bandits", "games", "learning", "scaling")
+# The first three fork, so they go before JAX loads.
+SUITES = ("waits", "series", "quarto", "bandits", "games", "learning", "scaling")
 
 parser = argparse.ArgumentParser(prog="python -m tests.benchmarks")
 parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; by default all")
