@@ -25,8 +25,8 @@ from mathnotes.report.model import decode
 from mathnotes.report.problem import Problem
 
 GRACE = 3  # seconds for a child to stop itself at the time limit, and say where it was
-AFTER_THE_SERVER = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 7)
-LAST = getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
+AFTER_THE_SERVER = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
+LAST = getattr(psutil, "IDLE_PRIORITY_CLASS", 15)
 
 
 @dataclass
@@ -68,7 +68,6 @@ class Run:
         self.child = subprocess.Popen(
             [*command, *libraries], stdin=subprocess.PIPE, stdout=2, cwd=root, env=variables, process_group=0
         )
-        self.give_way(AFTER_THE_SERVER)
 
     def start(self) -> None:
         assert self.child.stdin
@@ -121,7 +120,7 @@ class Run:
                 self.inputs[used], self.unseen = now, self.unseen or f"{used[1]}, which it changes itself"
         return Entry(key, outcome, self.inputs, time.monotonic() - self.started, self.unseen)
 
-    def give_way(self, priority: int = LAST) -> None:
+    def give_way(self, priority: int) -> None:
         with contextlib.suppress(psutil.Error):
             psutil.Process(self.child.pid).nice(priority)
 

@@ -15,7 +15,7 @@ from mathnotes import cache
 from mathnotes.jobs import inputs
 from mathnotes.jobs.inputs import Input
 from mathnotes.jobs.job import EXPERIMENT, Job, Outcome, Pending
-from mathnotes.jobs.process import Entry, Run
+from mathnotes.jobs.process import AFTER_THE_SERVER, LAST, Entry, Run
 from mathnotes.report.model import decode, encode
 from mathnotes.report.problem import Problem
 
@@ -32,6 +32,7 @@ class Runner:
     def __init__(self, root: Path = cache.ROOT, announce: Callable[[Job], object] = lambda job: None) -> None:
         self.root, self.announce = root, announce
         self.finished: Callable[[], object] = lambda: None
+        self.beside_a_server = False
         self._entries: dict[str, Entry] = {}
         self._running: dict[str, Run] = {}
         self._queue: dict[str, Job] = {}
@@ -140,10 +141,12 @@ class Runner:
                     run = Run(job, self.root)
                 self._running[name] = run
                 run.start()
+                if self.beside_a_server:
+                    run.give_way(AFTER_THE_SERVER)
                 threading.Thread(target=self._attend, args=(run,)).start()
         if self._running.keys() & self._first:
             for name in self._running.keys() - self._first:
-                self._running[name].give_way()
+                self._running[name].give_way(LAST)
         if not self._standby and self._watched in self._wanted.keys() & self._entries.keys():
             self._stand_by(self._wanted[self._watched], self._entries[self._watched])
 

@@ -51,7 +51,7 @@ class Preview:
         self._loaded = {
             str(m.__file__): inputs.state(runner.root, inputs.CONTENT, str(m.__file__)) for m in modules
         }
-        runner.finished = self._asked.set
+        runner.finished, runner.beside_a_server = self._asked.set, True
 
     def begin(self, config: MkDocsConfig) -> None:
         """Called before a build reads anything, so that an edit during the build is noticed."""
