@@ -62,8 +62,6 @@ class Runner:
             for name, run in list(self._running.items()):
                 if self._wanted.get(name) != run.job or run.is_outdated(has_changed):
                     self._running.pop(name).kill()
-            if self._standby and self._standby.is_outdated(has_changed):
-                self._dismiss()
             for name, job in self._wanted.items():
                 if name not in self._running and not self._recall(job, has_changed):
                     self._queue[name] = job

@@ -40,7 +40,7 @@ def test_it_takes_the_edit_and_draws_what_a_new_process_draws(project, runner):
     assert after["pid"] == waiting and after["x"] == pytest.approx(before["x"] + 10)
 
 
-def test_it_is_not_used_after_an_edit_to_code_that_it_has_loaded(project, runner):
+def test_its_result_is_not_taken_after_an_edit_to_code_that_it_has_loaded(project, runner):
     [waiting] = workers()
     wait_for(lambda: runner._standby.follow() or any("numpy" in name for _, name in runner._standby.inputs))
     project.edit("mathnotes/jobs/setup.py", "module.seed(seed if", "module.seed(seed + 1 if")
