@@ -1,9 +1,13 @@
-"""An author's material at two sizes, through the command line. Each figure is one run, with the fonts cached."""
+"""An author's material at two sizes, through the command line. Each figure is one run, with the fonts cached.
 
+Memory is the peak of the largest process, in the kilobytes that Linux gives.
+"""
+
+import os
 import tempfile
+import time
 from pathlib import Path
 
-from tests.benchmarks.waits import seconds, succeed
 from tests.support import Project
 
 PASTED = "노트 {0} — 부제\n\n1. 식\n\n값은 0.{0}이고 \\beta = 0.9 다.\n\nv_{{t+1}} = \\beta v_t\n\n기호\t뜻\na\t가\n"
@@ -53,6 +57,8 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 project = Project(Path(folder) / "checkout")
                 project.build()
-                command = make(project, n)
-                taken = seconds(lambda _, project=project, command=command: succeed(project.run(*command)), 1)
-                print(f"{work.format(f'{n:,}'):56} {taken:7.2f} s", flush=True)
+                command, start = make(project, n), time.perf_counter()
+                _, status, used = os.wait4(project.start(*command).pid, 0)
+                taken, megabytes = time.perf_counter() - start, used.ru_maxrss / 1024
+                assert status == 0, project.log()
+                print(f"{work.format(f'{n:,}'):56} {taken:7.2f} s {megabytes:5.0f} MB", flush=True)
