@@ -84,7 +84,7 @@ class NotesPlugin(BasePlugin[NotesConfig]):
         except Mistake as mistake:
             raise PluginError(f"mkdocs.yml: macros: {mistake}") from None
         planned = plan(found.documents.values(), self.root, self.config.seed, self.config.time_limit)
-        jobs = [*planned.jobs, *FONTS]
+        jobs = [*FONTS, *planned.jobs]  # every page needs the fonts, so they go first
         results = self.preview.results(jobs) if self.preview else self.runner.run(jobs)
         settings = Settings(self.root, self.config.seed, config.site_url or "", config.repo_url or "")
         self.world = World(settings, found.documents, found.files, planned, results, found.hidden)
