@@ -144,7 +144,7 @@ def follow_gradient(arms: Records, runs: Any, lanes: int, t: int, parameters: Pa
         top[lane], total[lane], earned[lane] = -np.inf, 0, 0
     for i in range(len(arms)):
         for lane in range(lanes):
-            top[lane] = max(top[lane] + 0.0, arms[i].weights[lane])
+            top[lane] = max(top[lane] + 0.0, arms[i].weights[lane])  # adding 0 as in `keep_best`
             earned[lane] += arms[i].totals[lane]
     for i in range(len(arms)):
         for lane in range(lanes):

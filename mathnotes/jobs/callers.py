@@ -47,6 +47,7 @@ def within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
+@functools.cache
 def is_installed(path: str) -> bool:
     return any(f"{os.sep}{folder}{os.sep}" in path + os.sep for folder in ("site-packages", "dist-packages"))
 

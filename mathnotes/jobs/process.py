@@ -124,6 +124,11 @@ class Run:
         with contextlib.suppress(psutil.Error):
             psutil.Process(self.child.pid).nice(priority)
 
+    def discard(self) -> None:
+        """End a run that was never started."""
+        with self._scratch, self.child:
+            self.kill()
+
     def kill(self) -> None:
         if self.child.poll() is None:
             kill_descendants(self.child.pid)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from mathnotes import cache
 from mathnotes.jobs import inputs
+from mathnotes.jobs.callers import is_installed
 from mathnotes.jobs.inputs import Input
 from mathnotes.jobs.job import EXPERIMENT, Job, Outcome, Pending
 from mathnotes.jobs.process import AFTER_THE_SERVER, LAST, Entry, Run
@@ -112,7 +113,7 @@ class Runner:
 
     def _comparer(self, libraries: bool) -> Callable[[Input, str], bool]:
         now = functools.cache(functools.partial(inputs.state, self.root))
-        return lambda used, was: (libraries or "-packages" not in used[1]) and now(*used) != was
+        return lambda used, was: (libraries or not is_installed(used[1])) and now(*used) != was
 
     def _recall(self, job: Job, has_changed: Callable[[Input, str], bool]) -> bool:
         entry = self._entries.pop(job.name, None) or self._load(job)
@@ -150,17 +151,16 @@ class Runner:
 
     def _stand_by(self, job: Job, last: Entry) -> None:
         """Load what the last run loaded. Not for a script, which may set variables before its imports."""
+        if job.target != EXPERIMENT:
+            return
         files = "\n".join(name for kind, name in last.inputs if kind == inputs.LIBRARY)
-        used = [name for name in SLOW_TO_LOAD if f"-packages.{name}".replace(".", os.sep) in files]
-        if used and job.target == EXPERIMENT:
+        if used := [name for name in SLOW_TO_LOAD if f"-packages.{name}".replace(".", os.sep) in files]:
             self._standby = Run(job, self.root, used)
 
     def _dismiss(self) -> None:
-        if run := self._standby:
+        if self._standby:
+            self._standby.discard()
             self._standby = None
-            run.kill()
-            run.start()
-            run.close(run.wait(), "")
 
     def _attend(self, run: Run) -> None:
         outcome = run.wait()

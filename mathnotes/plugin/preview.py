@@ -39,9 +39,7 @@ class Preview:
         self.runner, self.follows_edits = runner, follows_edits
         self.made: Mapping[str, bytes] = {}
         self._problems: Sequence[Problem] = []
-        self._awaited: dict[
-            str, tuple[list[str], str]
-        ] = {}  # by a page's address: its pending jobs, and its own
+        self._awaited: dict[str, tuple[list[str], str]] = {}  # by address: pending jobs, and the page's own
         self._asked, self._closed = threading.Event(), threading.Event()
         self._building, self._builds, self._opened = threading.Lock(), 0, ""
         self._crashes, self._crashed = Crashes(), False
@@ -79,7 +77,11 @@ class Preview:
             own = world.plan.labs.get(uri) or world.plan.reports.get(str(world.own(uri)))
             first = [own.name] if own and own.name in page.awaited else page.awaited
             self._awaited[world.documents[uri].source.url] = list(first), own.name if own else ""
-        self.runner.prefer(*self._awaited.get(self._opened, ([], "")))
+        self._prefer_open_page()
+
+    def _prefer_open_page(self) -> None:
+        pending, own = self._awaited.get(self._opened, ([], ""))
+        self.runner.prefer(pending, own)
 
     def attach(self, server: Any, config: MkDocsConfig) -> None:
         self._server, self._bell = server, tempfile.TemporaryDirectory(prefix="mathnotes-")
@@ -155,7 +157,7 @@ class Preview:
     def _page(self, url: str, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
         """A page with the mistakes and the preview's script added. After a crash, nothing of the old page is shown."""
         self._opened, builds, heads = url, self._builds, []
-        self.runner.prefer(*self._awaited.get(url, ([], "")))
+        self._prefer_open_page()
         body = b"".join(self._server.serve_request(environ, lambda *head: heads.append(head)))
         status = heads[0][0]
         if status.startswith("302") and not self._crashed:

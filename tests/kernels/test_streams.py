@@ -26,6 +26,10 @@ def sample(sampler, shape=1, size=400_000):
     return outputs
 
 
+def gammas(test, shape):
+    return sample(lambda state, lane, shape: test(shape, normal(state, lane), uniform(state, lane)), shape)
+
+
 @pytest.mark.parametrize(
     ("ours", "exact", "inputs"),
     [
@@ -47,19 +51,14 @@ def test_normal_draws_are_normal():
 
 @pytest.mark.parametrize("shape", [1, 2, 7, 300, 10**6])
 def test_gamma_draws_are_gamma_at_every_shape(shape):
-    draws = sample(
-        lambda state, i, shape: gamma_if_accepted(shape, normal(state, i), uniform(state, i)), shape
-    )
+    draws = gammas(gamma_if_accepted, shape)
     assert (draws > 0).mean() > 0.94
     assert stats.kstest(draws[draws > 0], stats.gamma(shape).cdf).pvalue > 1e-4
 
 
 @pytest.mark.parametrize("shape", [1, 2, 7, 300, 10**6])
 def test_the_quick_gamma_test_takes_most_draws_and_only_those_that_the_full_one_does(shape):
-    full = sample(
-        lambda state, i, shape: gamma_if_accepted(shape, normal(state, i), uniform(state, i)), shape
-    )
-    quick = sample(lambda state, i, shape: gamma_if_sure(shape, normal(state, i), uniform(state, i)), shape)
+    full, quick = gammas(gamma_if_accepted, shape), gammas(gamma_if_sure, shape)
     assert (quick > 0).mean() > 0.9
     np.testing.assert_array_equal(quick[quick > 0], full[quick > 0])
 
