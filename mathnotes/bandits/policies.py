@@ -20,7 +20,7 @@ from mathnotes.kernels.fingerprint import own_function
 
 MAX_PARAMETER = 1e12
 FEW_ARMS = 10  # up to here a kernel is compiled for each number of arms
-MANY_ARMS = 64  # from here UCB has a tie at most steps
+MANY_ARMS = 64  # `by_lot` is slower than `arm_by_arm` on 40 arms, and faster on 100
 
 
 class Rule(NamedTuple):
