@@ -34,13 +34,16 @@ class Estimate:
     mean: float
     se: float
     margins: tuple[float, float] | None = field(default=None, repr=False, compare=False)
+    agreed: int = field(
+        default=0, repr=False, compare=False
+    )  # how many runs there were, if all gave one value
 
     @classmethod
     def of(cls, samples: ArrayLike) -> Estimate:
         """The mean of independent samples, with standard error s/√n (NaN for a single sample)."""
         from mathnotes import margins
 
-        return cls(*margins.of_mean(samples))
+        return cls(*margins.of_mean(samples), margins.agreeing(samples))
 
     @classmethod
     def share(cls, outcomes: ArrayLike) -> Estimate:
@@ -54,7 +57,7 @@ class Estimate:
         """The value below which a share q of the population lies. With q = 1, the maximum."""
         from mathnotes import margins
 
-        return cls(*margins.of_quantile(samples, q))
+        return cls(*margins.of_quantile(samples, q), margins.agreeing(samples))
 
     @classmethod
     def median(cls, samples: ArrayLike) -> Estimate:
@@ -66,7 +69,7 @@ class Estimate:
         """The standard deviation of the population."""
         from mathnotes import margins
 
-        return cls(*margins.of_sd(samples))
+        return cls(*margins.of_sd(samples), margins.agreeing(samples))
 
     @property
     def below(self) -> float:
@@ -95,13 +98,14 @@ class Estimate:
         return as_estimate(other) < self
 
     def __neg__(self) -> Estimate:
-        return Estimate(-self.mean, self.se, (self.above, self.below))
+        return Estimate(-self.mean, self.se, (self.above, self.below), self.agreed)
 
     def __add__(self, other: Estimate | float) -> Estimate:
         # Adding margins in quadrature is Banerjee's rule for means, and Newcombe's for shares.
         other = as_estimate(other)
         margins = math.hypot(self.below, other.below), math.hypot(self.above, other.above)
-        return Estimate(exact_sum(self.mean, other.mean), math.hypot(self.se, other.se), margins)
+        se = math.hypot(self.se, other.se)
+        return Estimate(exact_sum(self.mean, other.mean), se, margins, _fewest_agreeing(self, other))
 
     def __sub__(self, other: Estimate | float) -> Estimate:
         return self + -other
@@ -114,14 +118,14 @@ class Estimate:
         mine, theirs = self._times(other.mean), other._times(self.mean)
         jointly = _product(min(self.below, self.above), min(other.below, other.above))
         margins = math.hypot(mine.below, theirs.below, jointly), math.hypot(mine.above, theirs.above, jointly)
-        return Estimate(mine.mean, math.hypot(mine.se, theirs.se), margins)
+        return Estimate(mine.mean, math.hypot(mine.se, theirs.se), margins, _fewest_agreeing(self, other))
 
     def __truediv__(self, other: Estimate | float) -> Estimate:
         other = as_estimate(other)
         low, high, inverse = other.mean - other.below, other.mean + other.above, 1 / other.mean
         margins = (math.inf, math.inf) if low <= 0 <= high else (inverse - 1 / high, 1 / low - inverse)
         ratio = self * Estimate(inverse, other.se * abs(inverse) * abs(inverse), margins)
-        return Estimate(self.mean / other.mean, ratio.se, ratio.margins)
+        return Estimate(self.mean / other.mean, ratio.se, ratio.margins, _fewest_agreeing(self, other))
 
     def __rtruediv__(self, other: float) -> Estimate:
         return as_estimate(other) / self
@@ -154,6 +158,10 @@ def exact_sum(a: float, b: float) -> float:
     """a + b, or 0 where nothing but rounding is left of it."""
     total = a + b
     return 0.0 if isinstance(total, float) and abs(total) < ROUNDING * min(abs(a), abs(b)) else total
+
+
+def _fewest_agreeing(a: Estimate, b: Estimate) -> int:
+    return min((each.agreed for each in (a, b) if each.agreed), default=0)
 
 
 def _product(a: float, b: float) -> float:

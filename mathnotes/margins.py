@@ -47,6 +47,14 @@ def of_mean(samples: ArrayLike) -> Measured:
     return mean, se, (below, above)
 
 
+def agreeing(samples: ArrayLike) -> int:
+    """How many samples there are if they are all one value, and otherwise 0."""
+    values = _flat(samples)
+    if np.ptp(values) <= ROUNDING * abs(values[0]):
+        return len(values)
+    return 0
+
+
 def of_share(outcomes: ArrayLike) -> Measured:
     """Clopper and Pearson's exact limits."""
     if not np.isin(outcomes, (0, 1)).all():

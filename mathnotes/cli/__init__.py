@@ -99,6 +99,15 @@ def check(notes: tuple[str, ...], seeds: int) -> None:
     check(notes, seeds)
 
 
+@commands.command()
+@click.argument("notes", nargs=-1, required=True, metavar="NOTE...")
+def freeze(notes: tuple[str, ...]) -> None:
+    """Compute the result of a note or lab that has `freeze: true`, and store it in frozen/."""
+    from mathnotes.cli.freeze import freeze
+
+    freeze(notes)
+
+
 def main() -> None:
     """Run the command. Bad input ends in one line on stderr."""
     for stream in sys.stdout, sys.stderr:

@@ -1,5 +1,6 @@
 """`mathnotes import`."""
 
+import dataclasses
 import json
 import os
 import re
@@ -10,16 +11,16 @@ from pathlib import Path
 
 import click
 
-from mathnotes.cli.check import computed
 from mathnotes.cli.project import Project
 from mathnotes.importing import pasted
 from mathnotes.importing.files import Copier
 from mathnotes.importing.live import IS_GAP, Swaps
 from mathnotes.jobs import job as jobs
+from mathnotes.jobs.job import Outcome
 from mathnotes.pages import outline
 from mathnotes.pages.directives import NOT_FINITE
 from mathnotes.pages.link import Linked
-from mathnotes.pages.site import Site
+from mathnotes.pages.site import made_files
 from mathnotes.pages.source import FRONT_MATTER, decode
 from mathnotes.pages.world import short
 from mathnotes.report import Report
@@ -44,7 +45,7 @@ class Item:
 
 
 def bring(paths: Sequence[Path], script: Path | None) -> None:
-    project, site = Project.here("import"), Site()
+    project = Project.here("import")
     found = [
         Item(origin, project.docs / target, Copier(project.root))
         for path in paths
@@ -64,15 +65,15 @@ def bring(paths: Sequence[Path], script: Path | None) -> None:
     for item in items:
         _bring_script(item, script or _own_script(item, scripts))
     planned = {
-        item.target: jobs.script(project.name(item.script), 0, project.time_limit)
+        item.target: jobs.script(project.name(item.script), project.options.seed, project.options.time_limit)
         for item in items
         if item.script
     }
     results = project.run(list({job.name: job for job in planned.values()}.values()))
-    titles = _titles(project, site, items)
+    titles = _titles(project, items)
     for item in items:
         _write(item, results[planned[item.target].name] if item.script else None, titles)
-    _list_mistakes(project, site, items)
+    _list_mistakes(project, items, results)
     for item in found:
         lines = [*item.copier.done, *(f"left: {line}" for line in item.copier.left)]
         click.echo("\n  ".join([str(item.origin), *lines]))
@@ -118,21 +119,26 @@ def _read(item: Item, is_first: bool) -> bool:
 
 
 def _own_script(item: Item, scripts: Sequence[Path]) -> Path | None:
-    """The one that the run line names, or else the only one that shares the note's name or number."""
+    """The one that the run line names, or else one of the note's very name. It will be run, so it is no guess."""
     if "labs" in item.target.relative_to(item.copier.root).parts[:2]:
         return None
-    if named := pasted.script_name(item.text):
-        places = [folder / named for folder in (item.origin.parent, *item.origin.resolve().parents)]
-        found = next(
-            (path for path in (*places, *scripts) if path.name == Path(named).name and path.is_file()), None
+    named = pasted.script_name(item.text)
+    wanted = named or f"{item.origin.stem}.py"
+    folders = item.origin.resolve().parents if named else [item.origin.parent]
+    for folder in folders:
+        if (folder / wanted).is_file():
+            return folder / wanted
+    name = unicodedata.normalize("NFC", Path(wanted).name)
+    found = {path.resolve() for path in scripts if unicodedata.normalize("NFC", path.name) == name}
+    if len(found) == 1:
+        return found.pop()
+    if found:
+        item.copier.left.append(
+            f"{len(found)} scripts are called {name}; add `script: PATH` to the front matter"
         )
-        item.copier.left += (
-            [] if found else [f"the script {named} was not found; add `script: PATH` to the front matter"]
-        )
-        return found
-    prefix = re.compile(r"[A-Za-z]*\d+(?=[\W_]|$)|.*")
-    alike = [path for path in scripts if prefix.findall(path.stem)[0] == prefix.findall(item.origin.stem)[0]]
-    return alike[0] if len({*alike}) == 1 else None
+    elif named:
+        item.copier.left.append(f"the script {named} was not found; add `script: PATH` to the front matter")
+    return None
 
 
 def _bring_script(item: Item, script: Path | None) -> None:
@@ -148,9 +154,9 @@ def _bring_script(item: Item, script: Path | None) -> None:
         )
 
 
-def _titles(project: Project, site: Site, items: Sequence[Item]) -> dict[str, Path]:
+def _titles(project: Project, items: Sequence[Item]) -> dict[str, Path]:
     """Each published note's file by its title, the new ones included."""
-    documents = site.read(project.sources(), project.options.get("macros", {})).values()
+    documents = project.documents().values()
     known = [
         (outline.spoken(d.title), d.source.path)
         for d in documents
@@ -217,14 +223,12 @@ def _with_script(item: Item, text: str, result: Report | Problem | None) -> str:
     return f"---\n{own}{added}---{body}"
 
 
-def _list_mistakes(project: Project, site: Site, items: Sequence[Item]) -> None:
-    """What the build would refuse in the new pages."""
-    documents = site.read(project.sources(), project.options.get("macros", {}))
+def _list_mistakes(project: Project, items: Sequence[Item], results: dict[str, Outcome]) -> None:
+    """What the build would refuse in the new pages. `results` are those of their scripts."""
+    world = dataclasses.replace(project.world(), results=results)
     new = {project.name(item.target): item for item in items}
-    world = computed(
-        project, documents, [d for d in documents.values() if d.source.file in new and not d.is_draft], 0
-    )
-    pages, problems = site.render(world)
-    linked = Linked(world, pages, {*world.files, *site.files(world, pages.values())})
+    chosen = [each for each in world.documents.values() if each.source.file in new and not each.is_draft]
+    world, pages, problems = project.render(world, chosen)
+    linked = Linked(world, pages, {*world.files, *made_files(world, pages.values())})
     for problem in {str(each): each for each in (*problems, *linked.problems) if each.file in new}.values():
         new[problem.file].copier.left.append(str(problem))

@@ -12,7 +12,7 @@ from mathnotes import cache
 from mathnotes.cli.output import print_json, print_tables, write_files
 from mathnotes.cli.project import Project
 from mathnotes.jobs import job as jobs
-from mathnotes.jobs.job import Job
+from mathnotes.jobs.job import Job, thawed
 from mathnotes.pages.document import Document
 from mathnotes.pages.plan import plan
 from mathnotes.pages.source import decode, split
@@ -25,7 +25,8 @@ TEMPLATES = Path(__file__).parent.parent / "experiments"
 def run_notes(notes: Sequence[str], seed: int, out: Path | None, as_json: bool) -> None:
     project = Project.here()
     known, others = _jobs(project, seed)
-    chosen = dict(_choose(note, known, others, project, seed) for note in notes) or known
+    chosen = dict(_choose(note, known, others, project, seed) for note in notes)
+    chosen = {name: thawed(job) for name, job in chosen.items()} or known
     if out:
         out.mkdir(parents=True, exist_ok=True)  # before the work, so that a bad folder fails at once
     results = project.run(list(chosen.values()))
@@ -50,9 +51,11 @@ def _jobs(project: Project, seed: int) -> tuple[dict[str, Job], dict[str, str | 
             documents.append(Document(source, split(decode(source.path.read_bytes(), source.file))[0]))
         except Problem:
             continue  # a page that cannot be read names no experiment
-    planned = plan(documents, project.root, seed, project.time_limit)
+    planned = plan(documents, project.root, seed, project.options.time_limit)
     modules = jobs.experiments(project.root if cache.is_checkout(project.root) else cache.ROOT)
-    known = {name: jobs.experiment(module, seed, project.time_limit) for name, module in modules.items()}
+    known = {
+        name: jobs.experiment(module, seed, project.options.time_limit) for name, module in modules.items()
+    }
     slugs = {document.source.uri: jobs.slug(document.source.slug) for document in documents}
     others = {
         name: own for uri, own in planned.own.items() for name in (slugs[uri], slugs[uri].rpartition("/")[2])
@@ -68,7 +71,7 @@ def _choose(
     if path.suffix == ".py" and path.is_file():
         file = project.name(path.absolute())
         planned = ((name, job) for name, job in known.items() if job.file == file)
-        return next(planned, (jobs.slug(path.stem), jobs.script(file, seed, project.time_limit)))
+        return next(planned, (jobs.slug(path.stem), jobs.script(file, seed, project.options.time_limit)))
     name = jobs.slug(unicodedata.normalize("NFC", path.stem if path.suffix in (".py", ".md") else typed))
     if isinstance(found := name if name in known else others.get(name), Problem):
         raise ValueError(str(found))

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,16 +12,24 @@ import yaml
 from yaml_env_tag import construct_env_tag
 
 from mathnotes import cache
-from mathnotes.jobs.job import TIME_LIMIT, Job
-from mathnotes.jobs.runner import Runner
-from mathnotes.pages.source import Source, is_notebook
+from mathnotes.jobs.computing import compute
+from mathnotes.jobs.job import Job, Outcome, slug
+from mathnotes.pages import options
+from mathnotes.pages.document import Document
+from mathnotes.pages.options import Options
+from mathnotes.pages.plan import plan
+from mathnotes.pages.site import Rendered, Site
+from mathnotes.pages.source import Source, is_draft_folder, is_notebook
+from mathnotes.pages.world import Settings, World
+from mathnotes.report.problem import Problem, unknown
 
 
 @dataclass
 class Project:
     root: Path
     docs: Path
-    options: dict[str, Any] = field(default_factory=dict)  # of the plugin
+    options: Options = field(default_factory=Options)
+    site: Site = field(default_factory=Site)
 
     @classmethod
     def here(cls, command: str = "") -> "Project":
@@ -41,16 +49,11 @@ class Project:
         listed = [
             each for each in (plugins if isinstance(plugins, list) else [plugins]) if isinstance(each, dict)
         ]
-        options: dict[str, Any] = next((each["mathnotes"] for each in listed if each.get("mathnotes")), {})
-        if not isinstance(options.get("time_limit", 0), int | float):
-            raise ValueError(
-                f"time_limit in mkdocs.yml must be a number of seconds, not {options['time_limit']!r}"
-            )
-        return cls(root, root / config.get("docs_dir", "docs"), options)
-
-    @property
-    def time_limit(self) -> float:
-        return self.options.get("time_limit", TIME_LIMIT)
+        given: dict[str, Any] = next((each["mathnotes"] for each in listed if each.get("mathnotes")), {})
+        checked = options.read(given, root / "mkdocs.yml")
+        if checked.problems:
+            raise ValueError(str(checked.problems[0]))
+        return cls(root, root / config.get("docs_dir", "docs"), checked)
 
     def files(self) -> Iterator[tuple[str, Path]]:
         for path in sorted(self.docs.rglob("*")):
@@ -62,16 +65,56 @@ class Project:
         for uri, path in self.files():
             if path.suffix == ".md" or is_notebook(uri, path):
                 url = f"{os.path.splitext(uri)[0]}/".removesuffix("index/")
-                yield Source(uri, url, self.name(path), path)
+                try:
+                    in_draft_folder = is_draft_folder(path.parent, self.docs)
+                except Problem as problem:
+                    raise ValueError(str(problem)) from None
+                yield Source(uri, url, self.name(path), path, in_draft_folder=in_draft_folder)
+
+    def documents(self) -> dict[str, Document]:
+        return self.site.read(self.sources(), self.options.macros)
+
+    def world(self, other_seeds: int = 0) -> World:
+        """The pages as they are now, with no result yet."""
+        documents = self.documents()
+        planned = plan(documents.values(), self.root, self.options.seed, self.options.time_limit)
+        files = {uri: path for uri, path in self.files() if uri not in documents}
+        return World(
+            Settings(self.root, self.options.seed, other_seeds=other_seeds), documents, files, planned, {}
+        )
+
+    def render(self, world: World, chosen: Collection[Document]) -> Rendered:
+        """Every page, with just the results that the `chosen` ones need."""
+        jobs = [job for document in chosen for job in world.plan.jobs_of(document.source.uri)]
+        jobs = [job for job in jobs if job.name not in world.results]
+        return self.site.settle(world, jobs, self.run, [document.source.uri for document in chosen])
 
     def name(self, path: Path) -> str:
         return Path(os.path.relpath(path, self.root)).as_posix()
 
-    def run(self, jobs: Sequence[Job]) -> dict[str, Any]:
+    def run(self, jobs: Sequence[Job]) -> dict[str, Outcome]:
         """Each job's result, or its Problem, by name."""
-        return Runner(
-            self.root, lambda job: click.echo(f"running {job.file} (seed {job.seed})", err=True)
-        ).run(jobs)
+        return compute(jobs, self.root, announce)
+
+
+def announce(job: Job) -> None:
+    click.echo(f"running {job.file} (seed {job.seed})", err=True)
+
+
+def named_pages(name: str, world: World) -> list[Document]:
+    """The pages that a slug, a file's name or a path stands for. A note comes before the lab of its name."""
+    wanted = slug(unicodedata.normalize("NFC", name.removesuffix(".md")))
+    path = Path(name).resolve()
+    found = []
+    for uri, document in world.documents.items():
+        source = document.source
+        names = slug(source.slug), slug(source.path.stem), slug(f"{source.kind}/{source.slug}")
+        files = [source.path, *(world.settings().root / job.file for job in world.plan.jobs_of(uri))]
+        if wanted in names or path in files:
+            found.append(document)
+    if not found:
+        raise ValueError(str(unknown("note", name, (each.source.slug for each in world.documents.values()))))
+    return [document for document in found if document.source.kind != "labs"] or found
 
 
 class _Loader(yaml.SafeLoader):

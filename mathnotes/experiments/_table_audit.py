@@ -27,7 +27,7 @@ def regrets(key: str, seed: int, runs: int) -> Array:
 def audit(report: Report, seed: int) -> None:
     report.labels |= {key: label(policy) for key, policy in POLICIES.items()}
     pools = {key: regrets(key, seed, POOL) for key in ("eps10", "eps02", "ucb05", "ucb20")}
-    report.value("pool", "모아 둔 판", POOL)
+    report.value("pool", "모아 둔 판", POOL, exact=True)
     report.value("truth", f"{POOL:,}판의 평균 후회", {key: Estimate.of(pool) for key, pool in pools.items()})
     report.value("median", "후회의 중앙값", {key: Estimate.median(pool) for key, pool in pools.items()})
     report.value("sd", "후회의 표준편차", {key: Estimate.sd(pool) for key, pool in pools.items()})
@@ -36,21 +36,24 @@ def audit(report: Report, seed: int) -> None:
     without = np.sort(pools["ucb05"])[: -POOL // 100]
     trimmed = sample_batches(without, n=RUNS, batches=5 * BATCHES, seed=derive_seed(seed, "trimmed"))
     report.value("trimmed", "가장 나쁜 1%를 뺐을 때의 포함 확률", Estimate.share(trimmed.covers()))
-    digits(report, seed)
+    digits(report, seed, pools)
     ranking(report, seed, pools["eps10"], pools["eps02"])
     tails(report, seed, pools)
 
 
-def digits(report: Report, seed: int) -> None:
+def digits(report: Report, seed: int, pools: dict[str, Array]) -> None:
     """These are the UCB note's own runs: `play` gives the same ones for the same settings."""
-    rows = []
+    rows, errors = [], {}
     for key in POLICIES:
-        regret = Estimate.of(regrets(key, seed, RUNS))
+        own_runs = regrets(key, seed, RUNS)
+        regret = Estimate.of(own_runs)
+        errors[key] = Estimate.sd(pools.get(key, own_runs)) / math.sqrt(RUNS)
         half = z_score(0.95) * regret.se
         power = math.floor(math.log10(half)) if half else -9
         place = {-1: "소수 첫째", 0: "일의", 1: "십의", 2: "백의"}.get(power, f"{10.0**power:g}의")
         interval = f"{regret.mean - half:.0f} ~ {regret.mean + half:.0f}"
         rows.append([report.labels[key], regret, interval, f"{place} 자리"])
+    report.value("error", f"{RUNS}판 평균의 표준오차", errors)
     columns = {"방법": "", "누적 후회": ".1f", "95% 구간": "", "흔들리는 자리": ""}
     caption = "UCB 편의 누적 후회. 흔들리는 자리는 구간 반폭의 첫 숫자가 놓인 자리다."
     report.table("digits", Table(columns, rows, caption, settings(ARMS, HORIZON, RUNS)))

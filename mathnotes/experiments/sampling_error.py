@@ -18,6 +18,7 @@ SHOWN = 100
 COINS = ((17, 0.5), (18, 0.5), (40, 0.5), (40, 0.05), (592, 0.005))
 TOSSES = 40
 BOOTSTRAP_SIZE, RESAMPLES = 200, 9_999
+FRESH_SAMPLES = 40
 DELTA, HOEFFDING_SIZES = 0.05, (10, 100, 1_000)
 
 
@@ -158,6 +159,14 @@ def resampling(report: Report, seed: int) -> None:
     report.table("bootstrap", Table(columns, rows, "표본 하나로 만든 95% 구간(분).", settings))
     report.value("resample", "설정", {"n": BOOTSTRAP_SIZE, "times": RESAMPLES})
     report.value("width", "구간의 폭", {key: high - low for key, (low, high) in found.items()})
+
+    rng, gaps = np.random.default_rng(derive_seed(seed, "fresh samples")), []
+    for i in range(FRESH_SAMPLES):
+        fresh = rng.choice(WAITS, BOOTSTRAP_SIZE)
+        low, high = bootstrap(fresh, resamples=RESAMPLES // 10, seed=derive_seed(seed, "fresh", i))
+        gaps.append(abs(high - low - 2 * 1.96 * Estimate.of(fresh).se))
+    report.value("fresh", "새로 뽑은 표본", FRESH_SAMPLES, exact=True)
+    report.value("width_gap", "두 구간의 폭이 어긋난 크기", Estimate.of(gaps))
 
 
 def hoeffding(report: Report, seed: int) -> None:

@@ -30,7 +30,7 @@ def title(text: str) -> str:
 
 def script_name(text: str) -> str:
     """The path in the run line, or nothing."""
-    found = re.search(RUN_LINE.pattern, text)
+    found = re.search(RUN_LINE.pattern, text)  # Without the pattern's flag, the path stays on its line.
     return found[3].replace("\\", "/").strip("\"'") if found else ""
 
 

@@ -1,1 +1,1 @@
-"""Computations in child processes, each cached until something that it read changes."""
+"""Experiments, scripts and labs, each computed in a child process that cannot harm the author's files."""

@@ -1,21 +1,26 @@
-"""What is to be computed."""
+"""What is to be computed, and what can come of it."""
 
+import dataclasses
+import functools
+import json
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from mathnotes.report.problem import Problem
+from mathnotes.arguments import MAX_SEED
 
 EXPERIMENT = "mathnotes.jobs.experiment:run"
+SCRIPT = "mathnotes.jobs.script:run"
+LAB = "mathnotes.jobs.notebook:run"
 TIME_LIMIT = 120.0  # seconds, unless mkdocs.yml or a page says otherwise
+UNLIMITED = 1e6  # seconds
+SCRATCH = "MATHNOTES_SCRATCH"  # the variable that leads each process of a job to its Order
 
 
 @dataclass(frozen=True)
 class Job:
-    """A call of `target` ("module:function") with `arguments`, after seeding. Mistakes in it belong to `file`.
-
-    `context` is passed by keyword. It only serves error messages, so it is no part of the cache key.
-    """
+    """A call of `target` ("module:function") with `arguments`. Mistakes in it belong to `file`."""
 
     name: str
     file: str
@@ -23,17 +28,50 @@ class Job:
     arguments: list[Any]
     seed: int = 0
     time_limit: float = TIME_LIMIT
-    context: dict[str, Any] = field(default_factory=dict)
+    context: dict[str, Any] = field(default_factory=dict)  # keywords that serve only error messages
+    trial: int = 0  # above 0, this is a further run that tries a claim on other random numbers
+    frozen: bool = False  # its result is read from the folder of frozen results
+    pure: bool = False  # its arguments decide its result, so any build may take it from the cache
+
+    def again(self, trial: int) -> "Job":
+        """The same work under the seed that comes `trial` places later."""
+        seed = (self.seed + trial) % (MAX_SEED + 1)
+        return dataclasses.replace(self, name=f"{self.name}+{trial}", seed=seed, trial=trial)
+
+    @property
+    def shifts_seeds(self) -> bool:
+        """Whether seeds that the code fixes are replaced. An experiment is handed its seed; a script is not."""
+        return self.trial > 0 or (self.target == SCRIPT and self.seed > 0)
 
 
 @dataclass(frozen=True)
 class Pending:
-    """Stands for the result of the job `name` while the preview computes it."""
+    """Stands for the result of the job `name` until it is computed."""
 
     name: str
 
 
-Outcome = Any | Problem | Pending
+Outcome = Any
+"""A Report, the outputs of a lab's cells or the files of a font; or a Problem; or Pending."""
+
+
+@dataclass(frozen=True)
+class Order:
+    """What each process of a running `job` knows: the project's `root`, and the run's own `scratch` folder."""
+
+    job: Job
+    root: str
+    scratch: str
+
+    def save(self) -> None:
+        Path(self.scratch, "order").write_text(json.dumps(dataclasses.asdict(self)))
+
+
+@functools.cache
+def current() -> Order:
+    """The Order that this process works for."""
+    saved = json.loads(Path(os.environ[SCRATCH], "order").read_bytes())
+    return Order(Job(**saved["job"]), saved["root"], saved["scratch"])
 
 
 def experiments(root: Path) -> dict[str, str]:
@@ -48,16 +86,19 @@ def slug(name: str) -> str:
 
 
 def experiment(module: str, seed: int, time_limit: float = TIME_LIMIT) -> Job:
-    file, name = f"mathnotes/experiments/{module}.py", f"experiment-{slug(module)}-{seed}"
-    return Job(name, file, EXPERIMENT, [module, seed], seed, time_limit)
+    file = f"mathnotes/experiments/{module}.py"
+    return Job(f"experiment-{slug(module)}-{seed}", file, EXPERIMENT, [module], seed, time_limit)
 
 
 def script(file: str, seed: int, time_limit: float = TIME_LIMIT) -> Job:
-    return Job(f"script-{file}-{seed}", file, "mathnotes.jobs.script:run", [file], seed, time_limit)
+    return Job(f"script-{file}-{seed}", file, SCRIPT, [file], seed, time_limit)
 
 
-def font(name: str) -> Job:
-    return Job(f"font-{name}", "mathnotes/jobs/fonts.py", "mathnotes.jobs.fonts:cut", [name], time_limit=600)
+def thawed(job: Job) -> Job:
+    """The job that really computes a frozen result. It is slow by design, so it has no time limit."""
+    if job.frozen:
+        return dataclasses.replace(job, frozen=False, time_limit=UNLIMITED)
+    return job
 
 
 def out_of_time(limit: float) -> str:

@@ -10,15 +10,16 @@ import re
 from pathlib import Path
 from typing import Any
 
-from mathnotes.jobs import outputs
-from mathnotes.jobs.hooks import skip_address_grammars
+from mathnotes.jobs import journal, outputs
+from mathnotes.jobs.job import current
+from mathnotes.jobs.patches import files
+from mathnotes.jobs.patches.hooks import skip_address_grammars
 from mathnotes.jobs.terminal import as_displayed
-from mathnotes.jobs.worker import current
 from mathnotes.report.problem import Problem
 
-# The kernel is another process, so hidden first and last cells set it up and finish its journal.
-FIRST = '__import__("importlib").import_module("mathnotes.jobs.kernel").start(*{!r})'
-LAST = '__import__("sys").modules["mathnotes.jobs.kernel"].finish()'
+# The kernel is another process, so hidden first and last cells set it up and show that it got to the end.
+FIRST = '__import__("importlib").import_module("mathnotes.jobs.patches.kernel").start({!r})'
+LAST = '__import__("builtins").print("finished")'
 
 _started: list[Any] = []  # the cells, as the converter reaches them
 
@@ -27,15 +28,14 @@ def run(cells: list[tuple[str, list[str]]], folder: str, *, places: list[tuple[i
     """The outputs of each cell, given as its code and tags. `places` has each one's first line and its name."""
     if not cells:
         return []
-    current.tracker.busy.on = True  # what this process does to drive the kernel is no input of the lab's
     skip_address_grammars()
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
     def problem(number: int, line: int, message: str) -> Problem:
         first, name = [(1, ""), *places, places[-1]][max(number, 0)]
-        return Problem(current.job.file, first + line - 1, name + message)
+        return Problem(current().job.file, first + line - 1, name + message)
 
-    start = FIRST.format((current.scratch, current.root, os.path.abspath(folder), current.job.seed))
+    start = FIRST.format(files.make_workspace(os.path.abspath(folder)))
     try:
         with contextlib.suppress(CellExecutionError):  # found among the outputs below
             _convert([(start, []), *cells, (LAST, [])])
@@ -64,8 +64,8 @@ def configure(config: Any) -> None:
 
     def begin(cell: Any, cell_index: int) -> None:
         _started.append(cell)
-        if 0 < cell_index <= (count := len(current.job.arguments[0])):
-            current.tracker.write("progress", f"cell {cell_index} of {count}")
+        if 0 < cell_index <= (count := len(current().job.arguments[0])):
+            journal.write("progress", f"cell {cell_index} of {count}")
 
     config.NotebookClient.update(
         kernel_manager_class=ThisInterpreter,
@@ -74,22 +74,22 @@ def configure(config: Any) -> None:
         extra_arguments=["--HistoryManager.enabled=False"],
     )
     if os.name == "posix":
-        config.KernelManager.update(transport="ipc", ip=os.path.join(current.scratch, "kernel"))
+        config.KernelManager.update(transport="ipc", ip=os.path.join(current().scratch, "kernel"))
 
 
 def _convert(cells: list[tuple[str, list[str]]]) -> None:
     os.environ.update(
-        dict.fromkeys(("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), current.scratch)
+        dict.fromkeys(("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), current().scratch)
     )
     os.environ.pop("MPLBACKEND", None)
     import nbformat
     from mkdocs_jupyter.convert import nb2md
 
-    Path(current.scratch, "jupyter_nbconvert_config.py").write_text(
+    Path(current().scratch, "jupyter_nbconvert_config.py").write_text(
         f"import {__name__}\n{__name__}.configure(c)\n"
     )
     made = [nbformat.v4.new_code_cell(code, metadata={"tags": tags}) for code, tags in cells]
-    nbformat.write(nbformat.v4.new_notebook(cells=made), path := os.path.join(current.scratch, "lab.ipynb"))
+    nbformat.write(nbformat.v4.new_notebook(cells=made), path := os.path.join(current().scratch, "lab.ipynb"))
     nb2md(path, execute=True, kernel_name="python3")
 
 
@@ -98,7 +98,7 @@ def _explain(error: Any, count: int) -> tuple[int, str]:
     trace = as_displayed("\n".join(error.traceback))
     frames = re.findall(r"Cell In\[(\d+)\](?:, line |:)(\d+).*\n(.*)", trace)
     line, code = next(((int(n), code) for cell, n, code in reversed(frames) if int(cell) == count), (1, ""))
-    if error.ename in ("Mistake", "Unfit"):
+    if error.ename in ("Mistake", "Unfit", "Refusal"):
         return line, error.evalue
     hint = "; to install a library, add it to requirements.txt" * (error.ename == "ModuleNotFoundError")
     return line, f"{error.ename}: {error.evalue[:1000]}{hint}\n{code}".rstrip()

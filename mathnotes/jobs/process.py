@@ -1,135 +1,115 @@
 """One run of a job in a child process, which gives it fresh imports, a time limit and a core."""
 
 import contextlib
-import functools
 import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import psutil
 
 from mathnotes import cache
-from mathnotes.jobs import inputs
-from mathnotes.jobs.callers import is_installed
-from mathnotes.jobs.inputs import Input
-from mathnotes.jobs.job import Job, out_of_time
-from mathnotes.jobs.worker import kill_descendants
-from mathnotes.report.model import decode
+from mathnotes.jobs.inputs import Inputs
+from mathnotes.jobs.job import SCRATCH, Job, Order, Outcome, out_of_time
+from mathnotes.jobs.journal import Journal
+from mathnotes.report.model import Report, decode
 from mathnotes.report.problem import Problem
 
 GRACE = 3  # seconds for a child to stop itself at the time limit, and say where it was
-AFTER_THE_SERVER = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
-LAST = getattr(psutil, "IDLE_PRIORITY_CLASS", 15)
+STARTUP = str(Path(__file__).parent / "patches" / "startup")
 
 
 @dataclass
-class Entry:
-    """What a run gave, the state of each input that it used, and what kept it from seeing them all."""
+class Finished:
+    """What a run gave, what it used, and how long it took."""
 
-    key: str
-    outcome: Any
-    inputs: dict[Input, str]
+    outcome: Outcome
+    inputs: Inputs
     seconds: float
-    unseen: str = ""
-
-    @functools.cached_property
-    def own_inputs(self) -> list[tuple[Input, str]]:
-        """The few that are not installed files."""
-        return [(used, was) for used, was in self.inputs.items() if not is_installed(used[1])]
 
 
 class Run:
-    """The child loads the `libraries`, and then waits for `start`."""
+    """The child starts at once."""
 
-    def __init__(self, job: Job, root: Path, libraries: Sequence[str] = ()) -> None:
-        self.job, self.root, self.started = job, root, time.monotonic()
-        self.inputs: dict[Input, str] = {}
-        self.wrote: set[str] = set()
-        self.unseen = self.progress = ""
-        self._scratch, self._read = (
-            tempfile.TemporaryDirectory(prefix="mathnotes-", ignore_cleanup_errors=True),
-            0,
-        )
-        self.folder = Path(self._scratch.name).resolve()
-        (self.folder / "order").write_text(json.dumps(vars(job)))
-        variables = {**os.environ, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg"}
-        variables["MATHNOTES_CACHE"] = str(cache.folder(root))
-        if cache.is_checkout(root):
-            variables["PYTHONPATH"] = os.pathsep.join(filter(None, (str(root), variables.get("PYTHONPATH"))))
-        command = [sys.executable, "-P", "-m", "mathnotes.jobs", str(self.folder), str(os.getpid())]
-        # In a group of its own the child does not see Ctrl-C: this process stops it, without noise.
-        self.child = subprocess.Popen(
-            [*command, *libraries], stdin=subprocess.PIPE, stdout=2, cwd=root, env=variables, process_group=0
-        )
-
-    def start(self) -> None:
-        assert self.child.stdin
+    def __init__(self, job: Job, root: Path) -> None:
+        self.job = job
         self.started = time.monotonic()
-        self.child.stdin.close()
+        self._folder = tempfile.TemporaryDirectory(prefix="mathnotes-", ignore_cleanup_errors=True)
+        self._order = Order(job, os.path.realpath(root), os.path.realpath(self._folder.name))
+        self._order.save()
+        for name in "made", "tmp":
+            os.mkdir(os.path.join(self._order.scratch, name))
+        self.journal = Journal(self._order.scratch)
+        # In a group of its own the child does not see Ctrl-C: this process stops it, without noise.
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "mathnotes.jobs", str(os.getpid())],
+            stdin=subprocess.DEVNULL,
+            stdout=2,
+            cwd=root,
+            env=_variables(self._order),
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
 
-    def follow(self) -> None:
-        """Read what the journal has gained."""
-        with contextlib.suppress(FileNotFoundError), (self.folder / "journal").open("rb") as journal:
-            journal.seek(self._read)
-            whole, end, _ = journal.read().rpartition(b"\n")
-            self._read += len(whole + end)
-            for kind, name, *state in map(json.loads, whole.splitlines()):
-                if kind == "wrote":
-                    self.wrote |= {name, os.path.dirname(name) or "."}
-                elif kind in ("unseen", "progress"):
-                    setattr(self, kind, name)
-                elif (kind, name) not in self.inputs:
-                    self.inputs[kind, name] = (
-                        inputs.state(self.root, kind, name) if kind == inputs.VARIABLE else state[0]
-                    )
+    def wait(self) -> Finished:
+        with self._folder:
+            outcome = self._outcome()
+            self.journal.follow()
+        if isinstance(outcome, Report):
+            outcome.drew = self.journal.drew
+        used = {} if self.job.pure else self.journal.inputs
+        return Finished(outcome, used, time.monotonic() - self.started)
 
-    def is_outdated(self, has_changed: Callable[[Input, str], bool]) -> bool:
-        self.follow()
-        return any(has_changed(*pair) for pair in self.inputs.items() if not self._may_have_changed(pair[0]))
+    def give_way(self, priority: int) -> None:
+        with contextlib.suppress(psutil.Error):
+            psutil.Process(self._child.pid).nice(priority)
 
-    def _may_have_changed(self, used: Input) -> bool:
-        """Whether the job itself could have. That must not start it again and again."""
-        return used[1] in self.wrote or (bool(self.unseen) and not used[1].endswith(".py"))
+    def kill(self) -> None:
+        if self._child.poll() is None:
+            kill_descendants(self._child.pid)
+            self._child.kill()
 
-    def wait(self) -> Any:
-        """The job's result, or its Problem."""
+    def _outcome(self) -> Outcome:
         try:
-            self.child.wait(self.job.time_limit + GRACE)
-            answer = json.loads((self.folder / "answer").read_bytes(), object_hook=decode)
+            self._child.wait(self.job.time_limit + GRACE)
+            answer = json.loads(Path(self._order.scratch, "answer").read_bytes(), object_hook=decode)
         except subprocess.TimeoutExpired:
             self.kill()
             return Problem(self.job.file, 1, out_of_time(self.job.time_limit))
         except (OSError, ValueError):
-            return Problem(
-                self.job.file, 1, f"its process ended with status {self.child.returncode} and no result"
-            )
-        return Problem(*answer["problem"]) if "problem" in answer else answer["result"]
+            status = self._child.returncode
+            return Problem(self.job.file, 1, f"its process ended with status {status} and no result")
+        if "problem" in answer:
+            return Problem(*answer["problem"])
+        return answer["result"]
 
-    def close(self, outcome: Any, key: str) -> Entry:
-        self.follow()
-        self._scratch.cleanup()
-        for used in filter(self._may_have_changed, self.inputs):
-            if (now := inputs.state(self.root, *used)) != self.inputs[used]:
-                self.inputs[used], self.unseen = now, self.unseen or f"{used[1]}, which it changes itself"
-        return Entry(key, outcome, self.inputs, time.monotonic() - self.started, self.unseen)
 
-    def give_way(self, priority: int) -> None:
-        with contextlib.suppress(psutil.Error):
-            psutil.Process(self.child.pid).nice(priority)
+def _variables(order: Order) -> dict[str, str]:
+    root = Path(order.root)
+    modules = [STARTUP]
+    if cache.is_checkout(root):
+        modules.append(order.root)
+    if os.environ.get("PYTHONPATH"):
+        modules.append(os.environ["PYTHONPATH"])
+    return {
+        **os.environ,
+        SCRATCH: order.scratch,
+        "MATHNOTES_PREFIX": sys.prefix,
+        "MATHNOTES_CACHE": str(cache.folder(root)),
+        "MPLBACKEND": "agg",
+        "PYTHONHASHSEED": "0",
+        "PYTHONPATH": os.pathsep.join(modules),
+        "PYTHONUTF8": "1",
+        "TMPDIR": os.path.join(order.scratch, "tmp"),
+    }
 
-    def discard(self) -> None:
-        """End a run that was never started."""
-        with self._scratch, self.child:
-            self.kill()
 
-    def kill(self) -> None:
-        if self.child.poll() is None:
-            kill_descendants(self.child.pid)
-            self.child.kill()
+def kill_descendants(pid: int) -> None:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for process in psutil.Process(pid).children(recursive=True):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()

@@ -1,6 +1,6 @@
-"""The child process of a job. Its scratch folder holds the `order`, and gets the `journal` and the `answer`.
+"""The child process of a job. It leaves its answer in the scratch folder, as JSON.
 
-The answer is JSON: `{"result": …}`, or `{"problem": [file, line, message]}`.
+The answer is `{"result": …}`, or `{"problem": [file, line, message]}`.
 """
 
 import contextlib
@@ -14,87 +14,83 @@ import threading
 import time
 import traceback
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import psutil
 
-from mathnotes.jobs import setup
-from mathnotes.jobs.callers import is_authors
-from mathnotes.jobs.job import Job, out_of_time
-from mathnotes.jobs.tracking import Tracker
-from mathnotes.report.model import encode
+from mathnotes.jobs import patches, workspace
+from mathnotes.jobs.job import Job, current, out_of_time
+from mathnotes.jobs.patches import seeds
+from mathnotes.jobs.patches.files import Refusal
+from mathnotes.jobs.paths import is_authors
+from mathnotes.jobs.privacy import Scrubber
+from mathnotes.jobs.process import kill_descendants
 from mathnotes.report.problem import Mistake, Problem
-
-current = SimpleNamespace()
-"""The `job` of this process, the `root` of its checkout, its `scratch` folder and its `tracker`."""
 
 
 class OutOfTime(KeyboardInterrupt):
     """No `except Exception` in an experiment, and no event loop, swallows this."""
 
 
-def main(scratch: str, parent: int, libraries: list[str]) -> None:
-    gc.set_threshold(50_000)  # imports and figures make many objects, and little garbage
-    current.scratch, current.root = scratch, os.getcwd()
-    current.job = job = Job(**json.loads(Path(scratch, "order").read_bytes()))
-    threading.Thread(target=_end_with, args=(psutil.Process(parent),), daemon=True).start()
-    current.tracker = tracker = Tracker(os.path.join(scratch, "journal"), current.root)
+def main() -> None:
+    gc.set_threshold(50_000)  # Imports and figures make many objects, and little garbage.
+    order = current()
+    parent = psutil.Process(int(sys.argv[1]))
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     try:
-        answer = json.dumps({"result": _call(job, libraries)}, default=encode)
+        scrubber = Scrubber()
+        answer = json.dumps({"result": scrubber.scrub(_call(order.job))})
     except Problem as problem:
-        answer = json.dumps({"problem": problem.args})
+        answer = json.dumps({"problem": _from_root(problem).args})
     except BaseException as error:
-        answer = json.dumps({"problem": _locate(error, job.file).args})
-    tracker.note_modules()
-    tracker.busy.on = True
-    Path(scratch, "answer").write_text(answer)
+        answer = json.dumps({"problem": _from_root(_locate(error)).args})
+    Path(order.scratch, "answer").write_text(answer)
     with contextlib.suppress(ValueError):
         sys.stdout.flush()
     _exit(0)
 
 
-def _call(job: Job, libraries: list[str]) -> Any:
+def _call(job: Job) -> object:
     def stop(*_: object) -> NoReturn:
         raise OutOfTime(out_of_time(job.time_limit))
 
-    setup.prepare(job.seed)
-    for library in libraries:
-        importlib.import_module(library)
-    sys.stdin.read()  # the runner closes it when the job is to start
+    patches.install()
+    seeds.begin()
     if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGALRM, stop)
         signal.setitimer(signal.ITIMER_REAL, job.time_limit)
     module, function = job.target.split(":")
-    return getattr(importlib.import_module(module), function)(*job.arguments, **job.context)
+    result = getattr(importlib.import_module(module), function)(*job.arguments, **job.context)
+    seeds.report_draws()
+    return result
 
 
-def _locate(error: BaseException, file: str) -> Problem:
+def _locate(error: BaseException) -> Problem:
     """The deepest place in the author's own code; with their part of the traceback unless the message says it all."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_authors(frame.filename)]
-    places = [(frame.filename, frame.lineno) for frame in frames]
-    if knows_its_place := hasattr(error, "lineno") and is_authors(str(getattr(error, "filename", "<>"))):
-        places.append((error.filename, error.lineno))  # type: ignore[attr-defined]
-    path, line = places[-1] if places else (os.path.join(current.root, file), 1)
-    if isinstance(error, Mistake | OutOfTime) or (knows_its_place and hasattr(error, "reason")):
-        message = str(getattr(error, "reason", error))
-    else:
-        text = error.msg if isinstance(error, SyntaxError) else str(error)
-        hint = "; to install a library, add it to requirements.txt" * isinstance(error, ModuleNotFoundError)
-        message = (
-            f"{type(error).__name__}: {text[:1000]}{hint}\n{''.join(traceback.format_list(frames[-4:]))}"
-        )
-    if mirror := current.tracker.mirror:
-        path, message = mirror.original(path), message.replace(mirror.scratch, "")
-    message = message.replace(current.root + os.sep, "").rstrip()
-    return Problem(Path(os.path.relpath(path, current.root)).as_posix(), line or 1, message)
+    frames = traceback.extract_tb(error.__traceback__)
+    own_frames = [frame for frame in frames if is_authors(frame.filename)]
+    file, line = current().job.file, 1
+    if own_frames:
+        file, line = own_frames[-1].filename, own_frames[-1].lineno or 1
+    knows_its_place = hasattr(error, "lineno") and is_authors(str(getattr(error, "filename", "")))
+    if knows_its_place:
+        file, line = error.filename, error.lineno or 1  # type: ignore[attr-defined]
+    if isinstance(error, Mistake | OutOfTime | Refusal) or (knows_its_place and hasattr(error, "reason")):
+        return Problem(file, line, str(getattr(error, "reason", error)))
+    text = error.msg if isinstance(error, SyntaxError) else str(error)[:1000]
+    if isinstance(error, ModuleNotFoundError):
+        text += "; to install a library, add it to requirements.txt"
+    return Problem(
+        file, line, f"{type(error).__name__}: {text}\n{''.join(traceback.format_list(own_frames[-4:]))}"
+    )
 
 
-def kill_descendants(pid: int) -> None:
-    with contextlib.suppress(psutil.NoSuchProcess):
-        for process in psutil.Process(pid).children(recursive=True):
-            with contextlib.suppress(psutil.NoSuchProcess):
-                process.kill()
+def _from_root(problem: Problem) -> Problem:
+    """With each path as the author knows it."""
+    root = current().root
+    file = os.path.relpath(os.path.join(root, workspace.original(problem.file)), root)
+    message = problem.message.replace(workspace.top(), "").replace(root + os.sep, "")
+    return Problem(Path(file).as_posix(), problem.line, message.rstrip())
 
 
 def _end_with(parent: psutil.Process) -> None:

@@ -17,7 +17,14 @@ def thread_count() -> int:
     """`$NUMBA_NUM_THREADS`, or the cores that this process may use."""
     if chosen := os.environ.get("NUMBA_NUM_THREADS"):
         return max(1, int(chosen))
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return cores()
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def split(count: int, *, most: int, steps: int, multiple: int = 1) -> list[slice]:

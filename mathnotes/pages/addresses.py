@@ -13,7 +13,7 @@ from mathnotes.pages.source import Source
 from mathnotes.report.problem import Mistake
 from mathnotes.syntax.rules.directives import TEMPLATE
 
-ADDRESSES = ("href", "src", "srcset", "poster", "data")
+ADDRESSES = ("href", "src", "srcset", "poster", "data", "xlink:href")
 
 
 class Target(NamedTuple):
@@ -55,7 +55,7 @@ def resolve(typed: str, line: int, source: Source, world: Any, *, fetched: bool,
         raw and world.address(by_address) is not None
     ):
         return _inside(uri, anchor, Link(line, written, ""), source, world)
-    return Target(typed, "", Link(line, written, by_address, anchor))
+    return Target(typed, "", Link(line, written, by_address, anchor, typed))
 
 
 def wiki(typed: str, line: int, source: Source, world: Any) -> Target:
@@ -91,7 +91,7 @@ def _inside(uri: str, anchor: str, link: Link, source: Source, world: Any) -> Ta
     href = ("" if uri == source.uri and anchor else source.link(url)) + f"#{quote(anchor, safe=':')}" * bool(
         anchor
     )
-    return Target(href or "#", uri, link._replace(target=url, anchor=anchor))
+    return Target(href or "#", uri, link._replace(target=url, anchor=anchor, href=href or "#"))
 
 
 def _decoded(text: str) -> str:
@@ -105,6 +105,12 @@ def in_attribute(name: str, value: str) -> list[str]:
     if name == "style":
         return re.findall(r"""url\(\s*["']?([^"')#][^"')]*)""", value)
     return [value] * (name in ADDRESSES)
+
+
+def in_html(html: str) -> list[str]:
+    """The addresses in every tag."""
+    attributes = (pair for _, given, _, _ in Tags(html).found for pair in given.items())
+    return [address for name, value in attributes for address in in_attribute(name, value)]
 
 
 class Tags(HTMLParser):

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from mathnotes import cache
 from mathnotes.numerals import typeset
-from mathnotes.pages.claims import Check
+from mathnotes.pages.luck import Mark
 from mathnotes.report import Figure, Table, export
 from mathnotes.report.model import Picture
 from mathnotes.report.problem import Problem
@@ -35,17 +35,25 @@ def tag(name: str, attributes: Mapping[str, Any]) -> Markup:
     )
 
 
-def claim(number: int, checks: Iterable[Check], rule: str) -> Markup:
+def claim(number: int, mark: Mark, rule: str) -> Markup:
+    look, label, heading = "", "검증한 내용 보기", "이 문장은 빌드할 때 이렇게 검증했다"
+    if mark.weak:
+        look, label, heading = " weak", "약하게 확인한 내용 보기", "이 문장은 약하게만 확인했다"
     line = Markup('<span class="check"><span>{}</span> <b>{}</b> <small>{}</small></span>')
     return Markup(
-        '<button class="claim" type="button" popovertarget="claim-{0}" aria-label="검증한 내용 보기"></button>'
-        '<span class="checked" id="claim-{0}" popover><button class="close" type="button" popovertarget="claim-{0}" '
-        'popovertargetaction="hide" aria-label="닫기"></button>'
-        "<strong>이 문장은 빌드할 때 이렇게 검증했다</strong>{1}{2}</span>"
+        '<button class="claim{look}" type="button" popovertarget="claim-{number}" aria-label="{label}"></button>'
+        '<span class="checked{look}" id="claim-{number}" popover><button class="close" type="button" '
+        'popovertarget="claim-{number}" popovertargetaction="hide" aria-label="닫기"></button>'
+        "<strong>{heading}</strong>{rule}{lines}</span>"
     ).format(
-        number,
-        Markup(' <a href="{}">검증의 기준</a>').format(rule) if rule else "",
-        join(line.format(check.words, typeset(check.numbers), typeset(check.margin)) for check in checks),
+        look=look,
+        number=number,
+        label=label,
+        heading=heading,
+        rule=Markup(' <a href="{}">검증의 기준</a>').format(rule) if rule else "",
+        lines=join(
+            line.format(each.words, typeset(each.numbers), typeset(each.margin)) for each in mark.checks
+        ),
     )
 
 
@@ -125,12 +133,19 @@ def picture(file: str, alt: str, drawn: Picture, *, small: bool = False) -> Mark
     )
 
 
-def origin(title: str, csv: str | None, settings: dict[str, str], made: Origin) -> Markup:
+def origin(title: str, files: Sequence[str], settings: dict[str, str], made: Origin) -> Markup:
+    """The fold under a table or a figure, with its `files` for download."""
     facts = {**made.settings, **settings, "시드": str(made.seed)}
-    data = Markup('<dt>자료</dt><dd><a href="{}/{}" download="{}-{}">{}의 CSV 내려받기</a></dd>')
+    download = Markup('<a href="{0}/{1}" download="{2}-{1}">{3}의 {4} 내려받기</a>')
+    downloads = Markup(" · ").join(
+        download.format(
+            made.folder, file, made.name.rpartition("/")[2], title, file.rpartition(".")[2].upper()
+        )
+        for file in files
+    )
     return Markup(
         '<details class="origin"><summary>자료와 설정</summary><dl>{}'
-        "<dt>다시 만들기</dt><dd><code>{} --seed {} --out results</code></dd>{}</dl></details>"
+        "<dt>다시 만들기</dt><dd><code>{} --seed {} --out results</code></dd><dt>자료</dt><dd>{}</dd></dl></details>"
     ).format(
         join(
             Markup("<dt>{}</dt><dd>{}</dd>").format(name, typeset(value))
@@ -139,7 +154,7 @@ def origin(title: str, csv: str | None, settings: dict[str, str], made: Origin) 
         ),
         made.command,
         made.seed,
-        data.format(made.folder, csv, made.name.rpartition("/")[2], csv, title) if csv else "",
+        downloads,
     )
 
 

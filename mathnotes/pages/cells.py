@@ -8,13 +8,12 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from mathnotes.exercises import RIGHT
-from mathnotes.jobs.job import Pending
 from mathnotes.korean.breaks import Piece
 from mathnotes.pages import blocks
 from mathnotes.pages.directives import NAN
-from mathnotes.pages.prose import Prose, Unavailable
+from mathnotes.pages.prose import Prose
 from mathnotes.report import export
-from mathnotes.report.problem import Mistake, Problem
+from mathnotes.report.problem import Mistake
 from mathnotes.syntax.rules.code import highlight
 
 FOLD = Markup('<details class="solution"><summary>{}</summary>{}</details>')
@@ -30,8 +29,7 @@ def draw(prose: Prose, token: Token, markdown: Callable[[str, Token], str]) -> s
     tags = set(cell.tags)
 
     def outputs(_: Token) -> Piece:
-        if isinstance(results := prose.world.outputs(prose.source.uri), Problem | Pending):
-            raise Unavailable(results)
+        results = prose.result(prose.world.lab(prose.source.uri))
         if "check" in tags and not any(RIGHT in output.get("text", "") for output in results[number]):
             raise Mistake(
                 f"the solution does not pass this check: {' '.join(o.get('text', '') for o in results[number])}"

@@ -1,22 +1,32 @@
 """Conditions that must hold for a sentence to be published, and what the reader is told of them."""
 
 import ast
+import dataclasses
 import itertools
 import math
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from mathnotes.estimate import Estimate, as_estimate
+from mathnotes.estimate import ROUNDING, SIGMAS, Estimate, as_estimate, exact_sum
 from mathnotes.pages.values import Leaf, Scope, Term, parse, written
 from mathnotes.report.numbers import show
 from mathnotes.report.problem import Mistake
 
 SIGNS: dict[type, str] = {ast.Lt: "<", ast.Gt: ">", ast.LtE: "≤", ast.GtE: "≥", ast.Eq: "="}
 FORMS = "write a < b, a > b, near(a, b, within=…) or, for exact values, a == b, joined by `and`"
-ONE_RUN = "오차를 모르는 값이 들어 있다. 한 번 돌려 얻은 그대로 비교했다."
+EXACT = "정확히 계산한 값을 그대로 비교했다."
+RISK = math.erfc(SIGMAS / math.sqrt(2)) / 2  # that a false comparison passes
 
 Formats = Mapping[tuple[str, ...], str]
 """How the page prints each value, by its path."""
+
+
+class Side(NamedTuple):
+    """One side of a comparison: what it is, its value, and that value as the page would print it."""
+
+    words: str
+    size: float | str
+    shown: str
 
 
 class Check(NamedTuple):
@@ -25,44 +35,59 @@ class Check(NamedTuple):
     words: str
     numbers: str
     margin: str
+    sides: list[Side]
+    leaves: list[Leaf]
 
 
-def check(condition: str, scope: Scope, formats: Formats | None = None) -> list[Check]:
-    """Each comparison in `condition`. One that does not hold is a Mistake."""
+def comparisons(condition: str) -> list[ast.expr]:
+    """Each comparison of two sides in `condition`. Any other form is a Mistake."""
     tree = parse(condition)
-    nodes = list(ast.walk(tree))
-    for node in nodes:
-        match node:
-            case ast.Attribute(owner, "mean") | ast.Subscript(owner, ast.Constant("mean")):
-                if isinstance(scope.evaluate(owner).value, Estimate):
-                    raise Mistake("a claim may not drop the standard error; remove .mean")
-            case ast.BinOp(_, ast.Div(), divisor):
-                if isinstance(value := scope.evaluate(divisor).value, Estimate) and not (
-                    value < 0 or value > 0
-                ):
-                    raise Mistake(
-                        f"{written(divisor)} is {value} and may be 0; compare without dividing by it"
-                    )
-    if not any(isinstance(node, ast.Name) and node.id not in ("near", "_percent") for node in nodes):
+    if not any(isinstance(node, ast.Name) and node.id not in ("near", "_percent") for node in ast.walk(tree)):
         raise Mistake("this claim checks no value of an experiment; name one")
-    return list(_checks(tree, scope, formats or {}))
+    return list(_split(tree))
 
 
-def _checks(node: ast.expr, scope: Scope, formats: Formats) -> Iterator[Check]:
+def compare(comparison: ast.expr, scope: Scope, formats: Formats) -> Check:
+    """Raises Mistake if the comparison does not hold."""
+    for node in ast.walk(comparison):
+        _refuse_hidden_error(node, scope)
+    source = written(comparison)
+    if isinstance(comparison, ast.Call):
+        terms = map(scope.evaluate, (*comparison.args, comparison.keywords[0].value))
+        return _Sides(source, formats, *terms).near()
+    assert isinstance(comparison, ast.Compare)
+    sides = _Sides(
+        source, formats, scope.evaluate(comparison.left), scope.evaluate(comparison.comparators[0])
+    )
+    sign = SIGNS[type(comparison.ops[0])]
+    if sign == "=":
+        return sides.equal()
+    return sides.ordered(sign)
+
+
+def _split(node: ast.expr) -> Iterator[ast.expr]:
     match node:
         case ast.BoolOp(ast.And(), parts):
             for part in parts:
-                yield from _checks(part, scope, formats)
+                yield from _split(part)
         case ast.Compare(first, operators, others) if all(type(op) in SIGNS for op in operators):
             for op, (left, right) in zip(operators, itertools.pairwise([first, *others]), strict=True):
-                sides = _Sides(
-                    written(ast.Compare(left, [op], [right])), formats, *map(scope.evaluate, (left, right))
-                )
-                yield sides.equal() if isinstance(op, ast.Eq) else sides.ordered(SIGNS[type(op)])
-        case ast.Call(ast.Name("near"), [left, right], [ast.keyword("within", within)]):
-            yield _Sides(written(node), formats, *map(scope.evaluate, (left, right, within))).near()
+                yield ast.Compare(left, [op], [right])
+        case ast.Call(ast.Name("near"), [_, _], [ast.keyword("within")]):
+            yield node
         case _:
             raise Mistake(f"{written(node)!r} is not a claim (nor is failing to find a difference); {FORMS}")
+
+
+def _refuse_hidden_error(node: ast.AST, scope: Scope) -> None:
+    match node:
+        case ast.Attribute(owner, "mean") | ast.Subscript(owner, ast.Constant("mean")):
+            if isinstance(scope.evaluate(owner).value, Estimate):
+                raise Mistake("a claim may not drop the standard error; remove .mean")
+        case ast.BinOp(_, ast.Div(), divisor):
+            value = scope.evaluate(divisor).value
+            if isinstance(value, Estimate) and not (value < 0 or value > 0):
+                raise Mistake(f"{written(divisor)} is {value} and may be 0; compare without dividing by it")
 
 
 class _Sides:
@@ -83,14 +108,13 @@ class _Sides:
             raise Mistake(
                 f"an equality of estimates must state its tolerance: near(a, b, within=…), not {self.source}"
             )
-        if a != b and not (float in (type(a), type(b)) and not (self._number(0) - self._number(1)).mean):
+        if a != b and not (float in (type(a), type(b)) and not self._gap(0, 1).mean):
             raise self._false(f"{a!r} is not {b!r}")
         return self._held("=", "")
 
     def ordered(self, sign: str) -> Check:
-        low, high = (self._number(i) for i in ((0, 1) if sign in "<≤" else (1, 0)))
-        gap = high - low
-        if not (low < high or (sign in "≤≥" and gap.mean == gap.below == 0)):
+        gap = self._gap(1, 0) if sign in "<≤" else self._gap(0, 1)
+        if not (gap.mean > gap.below or (sign in "≤≥" and gap.mean == gap.below == 0)):
             if gap.mean <= 0:
                 raise self._false(f"{self._numbers(sign)} does not hold")
             if not gap.se or not math.isfinite(gap.below):
@@ -109,16 +133,46 @@ class _Sides:
         if not isinstance(within := self.terms[2].value, int | float):
             raise Mistake(f"within= must be an exact number in {self.source}")
         gap = self._number(0) - self._number(1)
+        if not gap.se and within:  # A tolerance may be there to measure rounding itself.
+            gap = dataclasses.replace(gap, mean=self._number(0).mean - self._number(1).mean)
         reach = self._amount(gap.reach, 2) if math.isfinite(gap.reach) else "any amount"
-        if not self._number(0).near(self._number(1), within=within):
+        if not exact_sum(within, -gap.reach) >= 0:
             raise self._false(f"{self._numbers('≈')} may differ by {reach}, over {self._amount(within)}")
         far = f"오차를 넉넉히 쳐도 차이는 {reach} 안이다" if gap.se else f"차이: {reach}"
         return self._held("≈", f"{far}. 허용한 폭: {self._amount(within)}.")
 
     def _held(self, sign: str, margin: str) -> Check:
-        one_run = any(not leaf.exact and not isinstance(leaf.value, Estimate) for leaf in self.leaves)
-        said = " ".join(filter(None, (margin, ONE_RUN * one_run))) or "정확히 계산한 값을 그대로 비교했다."
-        return Check(f"{self.terms[0].words} {sign} {self.terms[1].words}", self._numbers(sign), said)
+        estimates = [
+            leaf.value for leaf in self.leaves if isinstance(leaf.value, Estimate) and not leaf.exact
+        ]
+        if agreed := min((each.agreed for each in estimates if each.agreed and not each.se), default=0):
+            unseen = show(1 - RISK ** (1 / agreed), ".1%")
+            margin += f" {agreed:,}번 모두 같은 값이 나왔다. 확률이 {unseen}보다 낮은 결과는 놓쳤을 수 있다."
+        if not margin and all(leaf.exact for leaf in self.leaves):
+            margin = EXACT
+        elif not margin and not any(leaf.is_plain for leaf in self.leaves):
+            margin = "표본에서 잰 값이고, 오차를 넉넉히 쳐도 성립한다."
+        words = f"{self.terms[0].words} {sign} {self.terms[1].words}"
+        return Check(
+            words, self._numbers(sign), margin.strip(), list(map(self._side, self.terms[:2])), self.leaves
+        )
+
+    def _side(self, term: Term) -> Side:
+        size = term.value.mean if isinstance(term.value, Estimate) else term.value
+        if len(term.parts) == 1 and isinstance(term.parts[0], Leaf):
+            return Side(term.words, size, self._part(term.parts[0]._replace(value=size), term))
+        return Side(term.words, size, self._amount(size, 4) if self.all_in_percent else show(size))
+
+    def _gap(self, side: int, other: int) -> Estimate:
+        """One side less the other. `a - b` against 0 is `a` against `b`, so there too rounding is no difference."""
+        gap = self._number(side) - self._number(other)
+        signs = {part.strip() for term in self.terms for part in term.parts if isinstance(part, str)}
+        cancels = bool(signs & {"+", "−"})
+        against_zero = not self._number(side).mean or not self._number(other).mean
+        sizes = [abs(as_estimate(leaf.value).mean) for leaf in self.leaves]
+        if cancels and against_zero and abs(gap.mean) < ROUNDING * min(filter(None, sizes), default=0):
+            return dataclasses.replace(gap, mean=0.0)
+        return gap
 
     def _number(self, side: int) -> Estimate:
         value = self.terms[side].value

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from markdown_it.token import Token
@@ -23,6 +24,15 @@ NAN = re.compile(r"\b(nan|NaN)\b")
 ALLOW = "look for a division by zero, or add `allow_nan: true` to the front matter to show it"
 
 
+def item_name(typed: str, names: Collection[str]) -> str:
+    """A table or a figure may also be given by its number, or by the name of its file."""
+    if typed in names:
+        return typed
+    if typed.isdecimal() and 0 < int(typed) <= len(names):
+        return list(names)[int(typed) - 1]
+    return re.sub(r"\.(png|svg|pdf|jpe?g)$", "", typed)
+
+
 class Directives:
     """Each method draws the directive of its name. `caption` and `origin` are those of the last exhibit."""
 
@@ -42,7 +52,8 @@ class Directives:
             return Markup.escape(typeset(given) if printed and NUMBER.match(given) else given.rstrip())
 
         self.caption = text(table.caption)
-        self.origin = blocks.origin(self.title, export.table_file(name), table.settings, origin)
+        self.origin = blocks.origin(self.title, [export.table_file(name)], table.settings, origin)
+        self._publish(origin, [(export.table_file(name), table.csv())])
         return blocks.table(table, text)
 
     def figure(self, token: Token) -> str:
@@ -50,9 +61,11 @@ class Directives:
         if not figure.alt:
             self.prose.lacks_alt(token, f"the figure {name}")
         self.caption = Markup.escape(figure.caption)
-        self.origin = blocks.origin(
-            self.title, figure.data and export.data_file(name), figure.settings, origin
-        )
+        downloads = [export.png_file(name)]
+        if figure.data:
+            downloads.insert(0, export.data_file(name))
+        self.origin = blocks.origin(self.title, downloads, figure.settings, origin)
+        self._publish(origin, export.figure_files(name, figure))
         return blocks.figure(self.title.split()[-1], name, figure, origin.folder)
 
     def source_code(self, token: Token) -> str:
@@ -72,11 +85,13 @@ class Directives:
             if not isinstance(card, Card):
                 html += Markup('</ol><h3>{}</h3><ol class="contents">').format(card)
                 continue
-            picture = card.picture and blocks.picture(
-                self.source.link(card.picture[0]), *card.picture[1:], small=True
-            )
+            picture = Markup("")
+            if card.picture:
+                url, alt, drawn = card.picture
+                picture = blocks.picture(self.source.link(url), alt, drawn, small=True)
+                self.prose.page.files[url] = drawn.svg.encode()
             item = Markup('<li><div><a href="{}">{}</a><p>{}</p></div>{}</li>')
-            html += item.format(self.source.link(card.url), card.title, Markup(card.summary), picture or "")
+            html += item.format(self.source.link(card.url), card.title, Markup(card.summary), picture)
         return f'<ol class="contents">{html}</ol>'.replace('<ol class="contents"></ol>', "")
 
     def play(self, token: Token) -> str:
@@ -93,6 +108,10 @@ class Directives:
         box = Markup('<div class="play" data-game="{}"><p class="instead">{}</p></div>')
         return box.format(json.dumps(game, ensure_ascii=False, separators=(",", ":")), sentence)
 
+    def _publish(self, origin: blocks.Origin, files: Iterable[tuple[str, bytes]]) -> None:
+        """A result reaches the site only this way, as a file of the page that shows it."""
+        self.prose.page.files |= {f"results/{origin.name}/{file}": content for file, content in files}
+
     def _with_formulas(self, text: str, token: Token) -> Markup:
         """Only what stands between dollars is read; the rest stays as it is."""
         parts = re.split(r"\$([^$]+)\$", text if "$" in text else f"${text}$")
@@ -107,10 +126,9 @@ class Directives:
     def _item(self, kind: str, typed: str) -> tuple[str, Any, blocks.Origin, bool]:
         other = re.fullmatch(r"""notes(?:\.([\w-]+)|\[["'](.+)["']\])\.(.+)""", typed)
         owner, report, _ = self.prose.report(other and (other[1] or other[2]))
-        name, items = other[3] if other else typed, getattr(report, f"{kind}s")
-        if name not in items and name.isdecimal() and 0 < int(name) <= len(items):
-            name = list(items)[int(name) - 1]
-        if name not in items and (name := re.sub(r"\.(png|svg|pdf|jpe?g)$", "", name)) not in items:
+        items = getattr(report, f"{kind}s")
+        name = item_name(other[3] if other else typed, items)
+        if name not in items:
             raise unknown(kind, name, items)
         origin = blocks.Origin(
             self.source.link(f"results/{owner}"), owner, self.world.settings().seed, report.settings

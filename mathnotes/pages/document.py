@@ -48,7 +48,7 @@ class Document:
 
     @property
     def is_draft(self) -> bool:
-        return self.source.draft or self.meta.get("draft", False)
+        return self.source.draft or self.meta.get("draft", self.source.in_draft_folder)
 
     @property
     def is_foreign(self) -> bool:

@@ -16,6 +16,7 @@ from mathnotes.pages.document import Cell
 from mathnotes.pages.prose import Prose
 from mathnotes.syntax.lines import line_of
 
+LEFT_OUT = {"remove-cell", "remove-input"}  # Code that the page leaves out is not in the download either.
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
@@ -33,8 +34,9 @@ def notebook(prose: Prose) -> bytes:
             start = token.map[1]
             if "number" in token.meta:
                 cell = document.cells[token.meta["number"]]
-                cells.append(_code(cell, answered))
-                answered = "exercise" in cell.tags
+                if not LEFT_OUT & set(cell.tags):
+                    cells.append(_code(cell, answered))
+                    answered = "exercise" in cell.tags
     numbered = [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells, 1)]
     whole = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": KERNEL}, "cells": numbered}
     return json.dumps(whole, ensure_ascii=False, indent=1).encode()

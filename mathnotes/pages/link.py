@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -10,16 +11,20 @@ from markupsafe import Markup
 
 from mathnotes.pages import blocks, recipe, search
 from mathnotes.pages.document import Document
-from mathnotes.pages.page import Page
+from mathnotes.pages.page import Link, Page
 from mathnotes.pages.render import GLOSSARY, notebook_url
 from mathnotes.pages.world import World, short
 from mathnotes.report.problem import Problem, suggestion, unknown
 
+FROZEN = "미리 계산해 둔 것이다. 그 뒤로 코드와 자료가 바뀌지 않았음을 빌드할 때 확인했다"
 _DIGITS = re.compile(r"(\d+)")
 
 
 class Linked:
-    """`html` has each page whole, by its uri. `files` are the addresses of all that is not a page."""
+    """`html` has each page whole, by its uri. `files` are the addresses of all that is not a page.
+
+    `scripts` has the content of each script that a note offers for download, by its address.
+    """
 
     def __init__(self, world: World, pages: Mapping[str, Page], files: Collection[str]) -> None:
         self.world, self.pages, self.documents = world, pages, world.documents
@@ -32,7 +37,10 @@ class Linked:
                 self.cited_by.setdefault(self.by_address.get(_key(link.target), ""), {})[note.source.uri] = (
                     note
                 )
-        self.problems = [problem for uri in pages for problem in self._dead_links(uri, files)]
+        self.scripts = {url: path.read_bytes() for url, path in self._offered_scripts()}
+        files = {*files, *self.scripts}
+        self.dead = {uri: list(self._dead_links(uri, files)) for uri in pages}
+        self.problems = [problem for dead in self.dead.values() for _, problem in dead]
         self.html = {uri: self._whole(self.documents[uri], page) for uri, page in pages.items()}
 
     def search_entries(self) -> Iterator[dict[str, Any]]:
@@ -55,7 +63,14 @@ class Linked:
                 location = f"{url}#{anchor}" if anchor else url
                 yield {**entry, "location": location, "terms": terms.get((uri, anchor), ""), **extra, **tags}
 
-    def _dead_links(self, uri: str, files: Collection[str]) -> Iterator[Problem]:
+    def _offered_scripts(self) -> Iterator[tuple[str, Path]]:
+        for note in self.notes.values():
+            own = self.world.own(note.source.uri)
+            if "script" in note.meta and isinstance(own, str) and not is_section(note):
+                file = self.world.plan.reports[own].file
+                yield script_url(own, file), self.world.settings().root / file
+
+    def _dead_links(self, uri: str, files: Collection[str]) -> Iterator[tuple[Link, Problem]]:
         document = self.documents[uri]
         for link in self.pages[uri].links:
             if (other := self.by_address.get(_key(link.target))) is None and link.target not in files:
@@ -68,9 +83,12 @@ class Linked:
                 hint = suggestion(
                     link.written.partition("#")[0], (c for c in choices if not c.endswith((".css", ".js")))
                 )
-                yield document.problem(
-                    link.line,
-                    f"dead link {link.written!r}; {hint if hint.endswith('?') else 'no such file is in docs/'}",
+                yield (
+                    link,
+                    document.problem(
+                        link.line,
+                        f"dead link {link.written!r}; {hint if hint.endswith('?') else 'no such file is in docs/'}",
+                    ),
                 )
             # A page that could not be read lacks anchors that it will have once it is mended.
             elif (
@@ -80,7 +98,7 @@ class Linked:
                 and self.documents[other].tokens
             ):
                 mistake = unknown("anchor", link.anchor, self.pages[other].anchors)
-                yield document.problem(link.line, f"dead link to {other}: {mistake}")
+                yield link, document.problem(link.line, f"dead link to {other}: {mistake}")
 
     def _whole(self, document: Document, page: Page) -> str:
         source, facts, foot = document.source, [], ""
@@ -94,9 +112,14 @@ class Linked:
                 )
         elif source.kind == "labs":
             facts = self._lab_facts(document, page)
-        facts += [blocks.fact("초안", "발행되지 않는다")] * document.is_draft
+        if any(job.frozen for job in page.jobs.values()):
+            facts.append(blocks.fact("동결한 결과", FROZEN))
+        if document.is_draft:
+            facts.append(blocks.fact("초안", "발행되지 않는다"))
         head = Markup('<p class="facts">{}</p>').format(blocks.join(facts)) if facts else ""
         whole = f"{page.top}{head}{page.body}{foot}"
+        for link, problem in self.dead[source.uri]:
+            whole = _with_mark(whole, link, problem)
         language = document.meta.get("lang", "en" if source.kind == "manual" else "")
         return f"{blocks.tag('div', {'lang': language})}{whole}</div>" if language else whole
 
@@ -137,6 +160,14 @@ class Linked:
                 address = f"{lab.source.link(self.documents['index.md'].source.url)}#{recipe.ANCHOR}"
                 facts.append(blocks.links("돌리는 법", [(address, "명령 세 줄")]))
         return facts
+
+
+def _with_mark(html: str, link: Link, problem: Problem) -> str:
+    """A mark goes before the next tag with the link's address. Only the preview shows a page that has one."""
+    address = re.escape(Markup.escape(link.href))
+    unmarked_tag = re.compile(rf"""(?<!</mark>)<\w+ [^<>]*=["']?{address}["'\s>]""")
+    mark = str(blocks.mistake(problem, link.written))
+    return unmarked_tag.sub(lambda found: mark + found[0], html, count=1)
 
 
 def script_url(name: str, file: str) -> str:

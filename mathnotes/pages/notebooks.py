@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import Any
 
-from mathnotes.jobs.hooks import skip_address_grammars
+from mathnotes.jobs.patches.hooks import skip_address_grammars
 from mathnotes.pages.document import Cell, Document
 from mathnotes.pages.source import split
 from mathnotes.report.problem import Problem

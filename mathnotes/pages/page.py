@@ -3,16 +3,22 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mathnotes.jobs.job import Job
+from mathnotes.pages.luck import Mark
 from mathnotes.report.problem import Problem
 
 
 class Link(NamedTuple):
-    """What is `written` at `line` leads to the address `target` in the site, and to an `anchor` there."""
+    """What is `written` at `line` leads to the address `target` in the site, and to an `anchor` there.
+
+    `href` is the address as it stands in the page's HTML.
+    """
 
     line: int
     written: str
     target: str
     anchor: str = ""
+    href: str = ""
 
 
 class Heading(NamedTuple):
@@ -44,5 +50,8 @@ class Page:
     files: dict[str, bytes] = field(default_factory=dict)  # by address, for the site to write
     problems: list[Problem] = field(default_factory=list)
     without_alt: list[Problem] = field(default_factory=list)
-    awaited: set[str] = field(default_factory=set)  # the jobs that are pending on it
+    jobs: dict[str, Job] = field(default_factory=dict)  # whose results it uses, by name
+    awaited: set[str] = field(default_factory=set)  # the names of those that are pending
+    quoted: set[tuple[str, ...]] = field(default_factory=set)  # the paths of the values that it uses
+    marks: list[Mark] = field(default_factory=list)  # of its claims that hold
     search: list[dict[str, str]] = field(default_factory=list)

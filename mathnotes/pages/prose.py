@@ -11,9 +11,9 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from mathnotes import numerals, syntax
-from mathnotes.jobs.job import Pending
+from mathnotes.jobs.job import Job, Pending
 from mathnotes.korean.breaks import Piece, as_plain
-from mathnotes.pages import addresses, blocks, claims
+from mathnotes.pages import addresses, blocks, luck
 from mathnotes.pages.document import Document, Label
 from mathnotes.pages.formulas import VALUE, formula
 from mathnotes.pages.page import Page, Section
@@ -35,7 +35,8 @@ class Prose:
 
     def __init__(self, document: Document, world: Any) -> None:
         self.document, self.source, self.world = document, document.source, world
-        self.page, self.scope, self.claims = Page(sections=[Section("", "")]), Scope(self.report), 0
+        self.scope = Scope(self.report)
+        self.page = Page(sections=[Section("", "")], quoted=self.scope.quoted)
         self.formats: dict[tuple[str, ...], str] = {}
         self.symbols: set[str] = set()  # that its formulas need of the font
         self.line = 0  # if not 0, the line that every token is taken to be on
@@ -48,11 +49,36 @@ class Prose:
             )
         if isinstance(name, Problem):
             raise Unavailable(name)
-        if isinstance(found := self.world.report(name), list):
-            raise unknown("experiment", name, found)
-        if isinstance(found[1], Problem | Pending):
-            raise Unavailable(found[1])
-        return found[0], found[1], found[3]
+        experiment = self.world.experiment(name)
+        if not experiment:
+            raise unknown("experiment", name, self.world.experiment_names())
+        return experiment.name, self.result(experiment.job), experiment.title
+
+    def result(self, job: Job) -> Any:
+        self.page.jobs[job.name] = job
+        outcome = self.world.result(job.name)
+        if isinstance(outcome, Problem | Pending):
+            raise Unavailable(outcome)
+        return outcome
+
+    def _further_runs(self, name: str, is_plain: bool) -> luck.Further:
+        experiment = self.world.experiment(name)
+        job = experiment.job
+
+        def run(numbers: range) -> list[Report]:
+            jobs = [job.again(number) for number in numbers]
+            self.page.jobs |= {each.name: each for each in jobs}  # so that they are all computed at once
+            reports = []
+            for each in jobs:
+                if isinstance(failure := self.world.result(each.name), Problem):
+                    raise Mistake(f"under seed {each.seed}, {failure}")
+                reports.append(self.result(each))
+            return reports
+
+        seeds = self.document.meta.get("seeds", experiment.seeds) if is_plain else 1
+        if not job.frozen:
+            seeds = max(seeds, 1 + self.world.settings().other_seeds)
+        return luck.further_runs(self.result(job), job.seed, seeds, run)
 
     def pieces(self, tokens: Sequence[Token]) -> list[Piece]:
         self._learn_formats(tokens)
@@ -136,14 +162,14 @@ class Prose:
         return Piece("value", html.escape(text), text)
 
     def _claim(self, token: Token) -> Piece:
-        checks = claims.check(token.content, self.scope, self.formats)
-        self.claims += 1
+        mark = luck.verify(token.content, self.scope, self.formats, self._further_runs)
+        self.page.marks.append(mark)
         rule = (
             f"{self.source.link(self.world.address(RULE[0]))}#{RULE[1]}"
             if self.world.has_anchor(*RULE)
             else ""
         )
-        return Piece("word", blocks.claim(self.claims, checks, rule))
+        return Piece("word", blocks.claim(len(self.page.marks), mark, rule))
 
     def _formula(self, token: Token) -> Piece:
         def refer(name: str) -> tuple[str, str]:

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from mathnotes import syntax
-from mathnotes.jobs.characters import MATH
+from mathnotes.fonts.characters import MATH
 from mathnotes.korean.breaks import Piece, as_html, as_plain
 from mathnotes.pages import blocks, cells, download, outline, recipe, search
 from mathnotes.pages.directives import Directives

@@ -1,29 +1,40 @@
 """The steps over all the pages. Each remembers its last answers, so only what an edit touches is done again."""
 
 import base64
+import dataclasses
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
+from mathnotes import fonts
+from mathnotes.jobs.job import Job, Outcome
 from mathnotes.korean.breaks import as_html, as_plain
 from mathnotes.pages import addresses, link
+from mathnotes.pages.directives import item_name
 from mathnotes.pages.document import Document
 from mathnotes.pages.page import Page
-from mathnotes.pages.plan import FONTS
 from mathnotes.pages.prose import Prose
 from mathnotes.pages.read import read
 from mathnotes.pages.render import render
 from mathnotes.pages.source import Source
 from mathnotes.pages.world import Asking, Card, World, same_answers, short
 from mathnotes.report import Report, export
+from mathnotes.report.model import Picture
 from mathnotes.report.problem import Mistake, Problem, unknown
+
+
+class Rendered(NamedTuple):
+    """Each page by its uri, the World that they were drawn from, and the problems of the jobs and the pages."""
+
+    world: World
+    pages: dict[str, Page]
+    problems: list[Problem]
 
 
 class Site:
     def __init__(self) -> None:
         self._read: dict[Source, tuple[Any, Document]] = {}
         self._drawn: dict[Document, tuple[Any, Page]] = {}
-        self._exported: dict[str, tuple[Any, dict[str, bytes]]] = {}
 
     def read(self, sources: Iterable[Source], macros: Mapping[str, str]) -> dict[str, Document]:
         """Each source's Document, by its uri."""
@@ -35,11 +46,28 @@ class Site:
             )
         return {source.uri: document for source, (_, document) in self._read.items()}
 
-    def render(self, world: World) -> tuple[dict[str, Page], list[Problem]]:
-        """Each page by its uri, and the problems of the jobs and of the pages."""
-        problems = [
-            each for each in (*world.plan.own.values(), *world.results.values()) if isinstance(each, Problem)
-        ]
+    def settle(
+        self,
+        world: World,
+        jobs: Sequence[Job],
+        results_of: Callable[[Sequence[Job]], Mapping[str, Outcome]],
+        chosen: Collection[str],
+    ) -> Rendered:
+        """Get the results of `jobs` and render, and go on while the `chosen` pages turn out to need more jobs.
+
+        Which claims call for further runs can be told only from the results of the first.
+        """
+        while True:
+            world = dataclasses.replace(world, results={**world.results, **results_of(jobs)})
+            rendered = self.render(world)
+            needed = {name: job for uri in chosen for name, job in rendered.pages[uri].jobs.items()}
+            jobs = [job for name, job in needed.items() if name not in world.results]
+            if not jobs:
+                return rendered
+
+    def render(self, world: World) -> Rendered:
+        outcomes = [world.result(job.name) for job in (*fonts.jobs(), *world.plan.jobs)]
+        problems = [each for each in (*world.plan.own.values(), *outcomes) if isinstance(each, Problem)]
         world.titles = {uri: _title(document, world) for uri, document in world.documents.items()}
         world.cards_ = list(_cards(world, problems))
         known, self._drawn = self._drawn, {}
@@ -55,21 +83,24 @@ class Site:
                 )
                 self._drawn[document] = asking.answers, page
         pages = {document.source.uri: page for document, (_, page) in self._drawn.items()}
-        return pages, problems + [problem for page in pages.values() for problem in page.problems]
+        problems += [problem for page in pages.values() for problem in page.problems]
+        return Rendered(world, pages, problems)
 
-    def files(self, world: World, pages: Iterable[Page]) -> dict[str, bytes]:
-        """What the jobs and the pages made, by address."""
-        made = {url: content for page in pages for url, content in page.files.items()}
-        known, self._exported = self._exported, {}
-        for name, job in (*world.plan.reports.items(), *((font.name, font) for font in FONTS)):
-            result = world.results.get(job.name)
-            self._exported[name] = (
-                known[name] if known.get(name, [0])[0] is result else (result, _export(name, result))
-            )
-            made |= self._exported[name][1]
-            if job.target.startswith("mathnotes.jobs.script"):
-                made[link.script_url(name, job.file)] = (world.settings_.root / job.file).read_bytes()
-        return made
+
+def made_files(world: World, pages: Collection[Page]) -> dict[str, bytes]:
+    """The fonts, and what the pages show of the results or link to, by address."""
+    made = {url: content for page in pages for url, content in page.files.items()}
+    for job in fonts.jobs():
+        if isinstance(files := world.result(job.name), dict):
+            made |= {f"assets/fonts/{file}": base64.b64decode(content) for file, content in files.items()}
+    targets = {link.target for page in pages for link in page.links if link.target.startswith("results/")}
+    for url in targets - made.keys():
+        name, _, file = url.removeprefix("results/").rpartition("/")
+        report = world.result(world.plan.reports[name].name) if name in world.plan.reports else None
+        files = dict(export.files(report)) if isinstance(report, Report) else {}
+        if file in files:
+            made[url] = files[file]
+    return made
 
 
 def foreign(document: Document, html: str, page: Page, world: World) -> Page:
@@ -81,17 +112,11 @@ def foreign(document: Document, html: str, page: Page, world: World) -> Page:
             line = document.text.count("\n", 0, max(document.text.find(posixpath.basename(typed)), 0)) + 1
             try:
                 target = addresses.resolve(typed, line, document.source, world, fetched=tag != "a", raw=True)
-                drawn.links += [target.link] if target.link else []
+                if target.link:
+                    drawn.links.append(target.link._replace(href=typed))
             except Mistake as mistake:
                 drawn.problems.append(document.problem(line, str(mistake)))
     return drawn
-
-
-def _export(name: str, result: Any) -> dict[str, bytes]:
-    if isinstance(result, Report):
-        return {f"results/{name}/{file}": content for file, content in export.files(result)}
-    fonts = result if isinstance(result, dict) else {}
-    return {f"assets/fonts/{file}": base64.b64decode(content) for file, content in fonts.items()}
 
 
 def _title(document: Document, world: World) -> str:
@@ -109,13 +134,11 @@ def _cards(world: World, problems: list[Problem]) -> Iterator[Card | str]:
             yield section_title(f"notes/{(folder := own_folder)}", world)
         if link.is_section(note):
             continue
-        picture, own = None, world.own(source.uri)
-        if isinstance(own, str) and isinstance(report := world.results[world.plan.reports[own].name], Report):
-            if (name := str(note.meta.get("picture", next(iter(report.figures), "")))) in report.figures:
-                figure = report.figures[name]
-                picture = f"results/{own}/{name}.svg", figure.alt, figure.frames[figure.start]
-            elif "picture" in note.meta:
-                problems.append(note.field_problem("picture", str(unknown("figure", name, report.figures))))
+        try:
+            picture = _picture(note, world)
+        except Mistake as mistake:
+            picture = None
+            problems.append(note.field_problem("picture", str(mistake)))
         summary = [
             token for token in note.summary if token.type not in ("claim", "link_open", "link_close", "image")
         ]
@@ -126,6 +149,29 @@ def _cards(world: World, problems: list[Problem]) -> Iterator[Card | str]:
             as_html(Prose(note, world).pieces(summary)),
             picture,
         )
+
+
+def _picture(note: Document, world: World) -> tuple[str, str, Picture] | None:
+    """The figure that the front matter names, or else the first of its experiment's that the note shows."""
+    own = world.own(note.source.uri)
+    if not isinstance(own, str) or not isinstance(
+        report := world.result(world.plan.reports[own].name), Report
+    ):
+        return None
+    if "picture" in note.meta:
+        name = str(note.meta["picture"])
+        if name not in report.figures:
+            raise unknown("figure", name, report.figures)
+    else:
+        placed = (
+            token for token in note.tokens if token.type == "directive_block" and token.info == "figure"
+        )
+        shown = {item_name(token.content, report.figures) for token in placed}
+        name = next((each for each in report.figures if each in shown), "")
+    if not name:
+        return None
+    figure = report.figures[name]
+    return f"results/{own}/{name}.svg", figure.alt, figure.frames[figure.start]
 
 
 def section_title(folder: str, world: World) -> str:

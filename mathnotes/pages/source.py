@@ -14,6 +14,7 @@ import yaml
 from mathnotes.report.problem import Problem
 
 FRONT_MATTER = re.compile(r"\A\s*?^---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+META_FILE = ".meta.yml"
 CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")
 
 
@@ -32,7 +33,12 @@ FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "before": (_is(list), "a list of slugs"),
     "summary": (_is(str), "text"),
     "picture": (_is(str, int), "a figure's name"),
-    "time_limit": (lambda value: type(value) in (int, float) and 0 < value < 1e8, "a number of seconds"),
+    "time_limit": (
+        lambda value: type(value) in (int, float) and 0 < value < 1e8,
+        "a number of seconds above 0",
+    ),
+    "freeze": (_is(bool), "true or false"),
+    "seeds": (lambda value: type(value) is int and 1 <= value <= 1_000, "a whole number from 1 to 1,000"),
     "draft": (_is(bool), "true or false"),
     "allow_nan": (_is(bool), "true or false"),
     "macros": (is_macros, "lines of `name: 'TeX'`"),
@@ -52,6 +58,7 @@ class Source:
     file: str
     path: Path
     draft: bool = False  # by `draft_docs` in mkdocs.yml
+    in_draft_folder: bool = False  # by a `.meta.yml`, which its own front matter can overrule
 
     @property
     def kind(self) -> str:
@@ -92,6 +99,20 @@ def is_notebook(uri: str, path: Path) -> bool:
         return False
     marks = rb"(?m)^(# ?%%|# \+\s*$|# jupyter:|# In\[|# <codecell>)"
     return path.suffix != ".py" or bool(re.search(marks, path.read_bytes().removeprefix(b"\xef\xbb\xbf")))
+
+
+def is_draft_folder(folder: Path, docs: Path, meta_file: str = META_FILE) -> bool:
+    """What the nearest file of Material's meta plugin says of `draft`. One that cannot be read is a Problem."""
+    file = folder / meta_file
+    if file.is_file():
+        name = file.relative_to(docs.parent).as_posix()
+        front, _ = split(f"---\n{decode(file.read_bytes(), name).removeprefix('---')}\n---")
+        for field in front.wrong.keys() & {"", "draft"}:
+            line, message = front.wrong[field]
+            raise Problem(name, line - 1, message)
+        if "draft" in front.fields:
+            return front.fields["draft"]
+    return docs in folder.parents and is_draft_folder(folder.parent, docs, meta_file)
 
 
 def split(text: str) -> tuple[FrontMatter, str]:

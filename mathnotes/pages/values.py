@@ -5,22 +5,17 @@ import math
 import operator
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from mathnotes.estimate import Estimate, exact_sum
+from mathnotes.estimate import Estimate
 from mathnotes.report import Report
 from mathnotes.report.numbers import show
 from mathnotes.report.problem import Mistake, unknown
 
-
-def _add(a: Any, b: Any) -> Any:
-    return a + b if isinstance(a, Estimate) or isinstance(b, Estimate) else exact_sum(a, b)
-
-
 OPERATORS: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
-    ast.Add: ("+", _add),
-    ast.Sub: ("−", lambda a, b: _add(a, -b)),
+    ast.Add: ("+", operator.add),
+    ast.Sub: ("−", operator.sub),
     ast.Mult: ("×", operator.mul),
     ast.Div: ("÷", operator.truediv),
 }
@@ -35,6 +30,15 @@ class Leaf(NamedTuple):
     path: tuple[str, ...] = ()
     exact: bool = True
     percent: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a seed may have made it, and nothing says by how much another would move it."""
+        if isinstance(self.value, Estimate):
+            return not (
+                self.exact or self.value.se or self.value.reach > abs(self.value.mean) or self.value.agreed
+            )
+        return not self.exact
 
 
 class Term(NamedTuple):
@@ -75,6 +79,16 @@ class Scope:
 
     def __init__(self, report: Callable[[str | None], tuple[str, Report, str]]) -> None:
         self.report = report
+        self.quoted: set[tuple[str, ...]] = set()  # the path of each value that was looked up
+
+    def with_reports(self, reports: Mapping[str, Report]) -> "Scope":
+        """The same names, with other results behind those of some experiments."""
+
+        def report(wanted: str | None) -> tuple[str, Report, str]:
+            name, usual, title = self.report(wanted)
+            return name, reports.get(name, usual), title
+
+        return Scope(report)
 
     def show(self, text: str) -> str:
         """`expression` or `expression:format` as text."""
@@ -96,7 +110,10 @@ class Scope:
                 return Term(_computed(node, apply, a.value, b.value), f"{a.words} {symbol} {b.words}", parts)
             case ast.Call(ast.Name("len"), [argument], []):
                 if isinstance((whole := self.evaluate(argument)).value, list | dict):
-                    return Term(len(whole.value), f"{whole.words}의 개수", (Leaf(len(whole.value)),))
+                    (listed,) = whole.parts
+                    assert isinstance(listed, Leaf)
+                    count = Leaf(len(whole.value), (*listed.path, "len()"), listed.exact)
+                    return Term(count.value, f"{whole.words}의 개수", (count,))
         return self._look_up(_path(node))
 
     def _operand(self, node: ast.expr) -> Term:
@@ -119,6 +136,11 @@ class Scope:
         for wanted in path[2 * other :]:
             key, value = _part(value, wanted, keys)
             keys.append(key)
+        self.quoted.add((name, *keys))
+        if value is None:
+            raise Mistake(
+                "a frozen script keeps only the text that a page showed; run `mathnotes freeze` again"
+            )
         labels = {"se": "표준오차", **report.labels}
         details = [
             labels.get(".".join(keys[: i + 1]), labels.get(keys[i], keys[i])) for i in range(1, len(keys))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mathnotes.jobs.job import Outcome, slug
+from mathnotes.jobs.job import Job, Outcome, Pending, slug
 from mathnotes.pages import api
 from mathnotes.pages.document import Document, Label
 from mathnotes.pages.plan import Plan
@@ -19,6 +19,16 @@ class Settings(NamedTuple):
     seed: int = 0
     site_url: str = ""
     repo_url: str = ""
+    other_seeds: int = 0  # that every claim is tried under, whatever its numbers
+
+
+class Experiment(NamedTuple):
+    """An experiment or a script: its full `name`, its note's `title`, and how many `seeds` its claims take."""
+
+    name: str
+    job: Job
+    title: str
+    seeds: int
 
 
 class Card(NamedTuple):
@@ -53,17 +63,22 @@ class World:
     def own(self, uri: str) -> str | Problem | None:
         return self.plan.own.get(uri)
 
-    def report(self, name: str) -> tuple[str, Outcome, str, str] | list[str]:
-        """An experiment's full name, result, file and note's title; or if there is none, the names that there are."""
+    def experiment(self, name: str) -> Experiment | None:
         names = [key for key in self.plan.reports if slug(name) in (key, key.rpartition("/")[2])]
         if not names:
-            return list(self.plan.reports)
+            return None
         key = min(names, key=len)
-        job, uri = self.plan.reports[key], self._owners[key]
-        return key, self.results[job.name], job.file, short(self.titles.get(uri, key))
+        title = short(self.titles.get(self._owners[key], key))
+        return Experiment(key, self.plan.reports[key], title, self.plan.seeds[key])
 
-    def outputs(self, uri: str) -> Outcome:
-        return self.results[self.plan.labs[uri].name]
+    def experiment_names(self) -> list[str]:
+        return list(self.plan.reports)
+
+    def lab(self, uri: str) -> Job:
+        return self.plan.labs[uri]
+
+    def result(self, job_name: str) -> Outcome:
+        return self.results.get(job_name, Pending(job_name))
 
     def address(self, uri: str) -> str | None:
         """Where the page or file at this path below docs/ is published."""

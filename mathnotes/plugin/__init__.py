@@ -4,12 +4,12 @@ import gzip
 import html
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from markdown.extensions.toc import slugify_unicode
-from mkdocs.config import config_options as options
-from mkdocs.config.base import Config
+from mkdocs.config.base import BaseConfigOption, Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
@@ -18,28 +18,30 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.utils import write_file
 
-from mathnotes.jobs.job import TIME_LIMIT
-from mathnotes.jobs.runner import Runner
+from mathnotes import fonts
+from mathnotes.jobs.computing import compute
+from mathnotes.jobs.job import Job, Outcome
 from mathnotes.korean.search import SEPARATOR
-from mathnotes.pages import search
+from mathnotes.pages import options, publishing, search
 from mathnotes.pages.link import Linked
 from mathnotes.pages.page import Heading
-from mathnotes.pages.plan import FONTS, plan
-from mathnotes.pages.site import Site, foreign
+from mathnotes.pages.plan import plan
+from mathnotes.pages.site import Rendered, Site, foreign, made_files
 from mathnotes.pages.world import Settings, World
 from mathnotes.plugin import collection, navigation
 from mathnotes.plugin.preview import Preview
 from mathnotes.plugin.staging import Stage
 from mathnotes.plugin.theming import Theming
-from mathnotes.report.problem import Mistake
 
 log = get_plugin_logger(__name__)
 
 
 class NotesConfig(Config):
-    seed = options.Type(int, default=0)
-    time_limit = options.Type((int, float), default=TIME_LIMIT)
-    macros = options.DictOfItems(options.Type(str), default={})
+    """`pages.options` checks these, since MkDocs would not say on which line a mistake is."""
+
+    seed = BaseConfigOption[object]()
+    time_limit = BaseConfigOption[object]()
+    macros = BaseConfigOption[object]()
 
 
 class NotesPlugin(BasePlugin[NotesConfig]):
@@ -47,7 +49,6 @@ class NotesPlugin(BasePlugin[NotesConfig]):
 
     def __init__(self) -> None:
         self.command, self.site, self.theming = "", Site(), Theming()
-        self.runner: Runner | None = None
         self.stage: Stage | None = None
         self.preview: Preview | None = None
 
@@ -59,11 +60,12 @@ class NotesPlugin(BasePlugin[NotesConfig]):
     @event_priority(100)
     def on_config(self, config: MkDocsConfig) -> None:
         self.root = Path(config.config_file_path).resolve().parent
-        self.runner = self.runner or Runner(self.root, lambda job: log.info(f"running {job.file}"))
-        if collection.is_served(self.command, config):
-            self.preview = self.preview or Preview(self.runner, collection.follows_edits())
+        self.is_served = collection.is_served(self.command, config)
+        if self.is_served and not self.preview and collection.follows_edits():
+            self.preview = Preview(self.root, _announce)
+        if self.preview:
             self.preview.begin(config)
-        elif self.command:
+        elif self.command and not self.is_served:
             self.stage, self.site_config = Stage(Path(config.site_dir)), config
             config.site_dir = str(self.stage.folder)
         config.theme.dirs.insert(int(bool(config.theme.custom_dir)), str(Path(__file__).parent / "theme"))
@@ -73,24 +75,27 @@ class NotesPlugin(BasePlugin[NotesConfig]):
 
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Any) -> None:
         if self.preview:
-            self.preview.attach(server, config)
+            self.preview.attach(server, builder)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        assert self.runner
-        try:
-            found = collection.collect(
-                files, config, self.site, self.config.macros, drafts=self.command == "serve"
-            )
-        except Mistake as mistake:
-            raise PluginError(f"mkdocs.yml: macros: {mistake}") from None
-        planned = plan(found.documents.values(), self.root, self.config.seed, self.config.time_limit)
-        jobs = [*FONTS, *planned.jobs]  # every page needs the fonts, so they go first
-        results = self.preview.results(jobs) if self.preview else self.runner.run(jobs)
-        settings = Settings(self.root, self.config.seed, config.site_url or "", config.repo_url or "")
-        self.world = World(settings, found.documents, found.files, planned, results, found.hidden)
-        self.pages, self.problems = self.site.render(self.world)
-        self.problems += found.problems
+        given = options.read(self.config, Path(config.config_file_path))
+        found = collection.collect(files, config, self.site, given.macros, drafts=self.command == "serve")
+        if given.problems and not self.is_served:
+            raise PluginError("\n".join(map(str, given.problems)))
+        planned = plan(found.documents.values(), self.root, given.seed, given.time_limit)
+        settings = Settings(self.root, given.seed, config.site_url or "", config.repo_url or "")
+        world = World(settings, found.documents, found.files, planned, {}, frozenset(found.drafts))
+        jobs = [*fonts.jobs(), *planned.jobs]  # Every page needs the fonts, so they go first.
+        self.world, self.pages, problems = self.site.settle(world, jobs, self._results, found.documents)
+        self.problems = [*given.problems, *problems, *found.problems]
+        self.drafts = found.drafts
         config.nav = config.nav and navigation.expand(config.nav, self.world, config, self.problems)
+
+    def _results(self, jobs: Sequence[Job]) -> dict[str, Outcome]:
+        """Only the preview reuses a result."""
+        if self.preview:
+            return self.preview.keeper.results(jobs)
+        return compute(jobs, self.root, _announce)
 
     def on_pre_page(self, page: Page, /, *, config: MkDocsConfig, files: Files) -> None:
         """Our pages skip Python-Markdown."""
@@ -108,20 +113,27 @@ class NotesPlugin(BasePlugin[NotesConfig]):
             if document.is_foreign:
                 self.pages[uri] = foreign(document, shown[uri].content or "", self.pages[uri], self.world)
                 self.problems += self.pages[uri].problems
-        self.made = self.site.files(self.world, self.pages.values())
+        self.made = made_files(self.world, self.pages.values())
         self.linked = Linked(
             self.world, self.pages, {*self.made, *(f.dest_uri for f in files if f.inclusion.is_in_serve())}
         )
+        self.made |= self.linked.scripts
+        named = collection.named_files(config)
+        for uri in publishing.withheld(self.world.files, self.pages.values(), self.drafts.values(), named):
+            files.remove(files.src_uris[uri])
         self.problems += [*self.linked.problems, *self.theming.check(env, self.world.documents, shown)]
         self.problems += self.preview.own_problems() if self.preview else []
         self.problems = list({str(problem): problem for problem in self.problems}.values())
-        if self.problems and not self.preview:
+        if self.problems and not self.is_served:
             raise PluginError("\n".join(map(str, self.problems)))
         for uri, page in shown.items():
             page.content = self.linked.html[uri]
         if self.preview:
-            self.preview.show(self.problems, self.world, self.pages)
+            self.preview.take(Rendered(self.world, self.pages, self.problems), self.made)
             self.theming.reuse(env, config, shown)
+        else:
+            for problem in self.problems:
+                log.error(str(problem))
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         return self.theming.finish(output, page) if self.preview else output
@@ -131,10 +143,9 @@ class NotesPlugin(BasePlugin[NotesConfig]):
 
     @event_priority(100)
     def _add_files(self, *, config: MkDocsConfig) -> None:
-        if self.preview:
-            self.preview.made = self.made  # served from memory
-        for url, content in {} if self.preview else self.made.items():
-            write_file(content, os.path.join(config.site_dir, url))
+        if not self.preview:  # The preview serves them from memory.
+            for url, content in self.made.items():
+                write_file(content, os.path.join(config.site_dir, url))
         sitemap = Path(config.site_dir, "sitemap.xml")
         if sitemap.exists():  # MkDocs stamps the build's date on its copy too
             sitemap.with_suffix(".xml.gz").write_bytes(gzip.compress(sitemap.read_bytes(), mtime=0))
@@ -158,6 +169,10 @@ class NotesPlugin(BasePlugin[NotesConfig]):
         if self.stage:
             self.site_config.site_dir = str(self.stage.site)
             self.stage.close()
+
+
+def _announce(job: Job) -> None:
+    log.info(f"running {job.file}" + (f" under seed {job.seed}" if job.trial else ""))
 
 
 def _contents(headings: list[Heading]) -> TableOfContents:

@@ -1,29 +1,29 @@
 """Sorts MkDocs' files into our pages, their drafts and everything else."""
 
+import functools
 import os
-import posixpath
 import tempfile
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
 
 import click
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
-from mathnotes import syntax
 from mathnotes.pages.document import Document
 from mathnotes.pages.site import Site
-from mathnotes.pages.source import Source, is_notebook
+from mathnotes.pages.source import META_FILE, Source, is_draft_folder, is_notebook
 from mathnotes.report.problem import Problem
 
 
 class Collection(NamedTuple):
+    """The `documents` to publish, the `drafts` that are left out, and the path of each other file, by uri."""
+
     documents: dict[str, Document]
+    drafts: dict[str, Document]
     files: dict[str, Path]
-    hidden: frozenset[str]
     problems: list[Problem]
 
 
@@ -35,11 +35,22 @@ class NotebookFile(File):
 def collect(
     files: Files, config: MkDocsConfig, site: Site, macros: Mapping[str, str], *, drafts: bool
 ) -> Collection:
-    """Without `drafts`, they are taken out of `files`, with the files beside them that no other page names."""
+    """Without `drafts`, they are taken out of `files`."""
     root = Path(config.config_file_path).resolve().parent
     sources: dict[str, Source] = {}
     others: dict[str, Path] = {}
     problems: list[Problem] = []
+    meta_plugin = config.plugins.get("material/meta")
+    meta_file = meta_plugin.config["meta_file"] if meta_plugin else META_FILE
+
+    @functools.cache
+    def in_draft_folder(folder: Path) -> bool:
+        try:
+            return is_draft_folder(folder, Path(config.docs_dir), meta_file)
+        except Problem as problem:
+            problems.append(problem)
+            return True
+
     for file in list(files):
         if file.src_dir != config.docs_dir or not file.abs_src_path or not file.inclusion.is_in_serve():
             continue
@@ -64,33 +75,34 @@ def collect(
             )
             files.remove(file)
         else:
-            sources[url] = Source(uri, url, name, path, file.inclusion == InclusionLevel.DRAFT)
+            is_draft = file.inclusion == InclusionLevel.DRAFT
+            sources[url] = Source(uri, url, name, path, is_draft, in_draft_folder(path.parent))
     documents = site.read(sources.values(), macros)
-    hidden = frozenset(uri for uri, document in documents.items() if document.is_draft and not drafts)
-    published = {uri: document for uri, document in documents.items() if uri not in hidden}
-    # What a draft's script reads is not known, since it is not run. So all that lies beside it is held back.
-    folders = tuple(f"{folder}/" for uri in hidden if (folder := posixpath.dirname(uri)))
-    private = _used(others, [documents[uri] for uri in hidden]) | {
-        uri for uri in others if uri.startswith(folders)
-    }
-    private -= _used(others, list(published.values())) if private else set()
-    for uri in {*hidden, *private}:
+    hidden = {uri: document for uri, document in documents.items() if document.is_draft and not drafts}
+    for uri in hidden:
         files.remove(files.src_uris[uri])
-    return Collection(
-        published, {uri: path for uri, path in others.items() if uri not in private}, hidden, problems
-    )
+    published = {uri: document for uri, document in documents.items() if uri not in hidden}
+    return Collection(published, hidden, others, problems)
 
 
-def _used(others: Mapping[str, Path], documents: list[Document]) -> set[str]:
-    """The files whose names these pages mention. The site's own assets belong to no page."""
-    names = {str(document.meta.get("script", "")) for document in documents}
-    for token in (token for document in documents for token in syntax.walk(document.tokens)):
-        names |= {unquote(str(value)) for value in token.attrs.values()}
-        names |= (
-            {*unquote(token.content).replace("'", '"').split('"')} if token.type == "html_inline" else set()
-        )
-    names = {posixpath.basename(name.partition("#")[0]) for name in names}
-    return {uri for uri in others if posixpath.basename(uri) in names and not uri.startswith("assets/")}
+def named_files(config: MkDocsConfig) -> list[str]:
+    """What mkdocs.yml refers to, by its path below docs/."""
+    named = [
+        *config.extra_css,
+        *config.extra_javascript,
+        config.theme.get("logo"),
+        config.theme.get("favicon"),
+    ]
+    waiting = [config.nav]
+    while waiting:
+        entry = waiting.pop()
+        if isinstance(entry, dict):
+            waiting += entry.values()
+        elif isinstance(entry, list):
+            waiting += entry
+        else:
+            named.append(entry)
+    return [str(each) for each in named if each]
 
 
 def is_served(command: str, config: MkDocsConfig) -> bool:

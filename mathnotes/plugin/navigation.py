@@ -1,6 +1,7 @@
 """In the navigation, a folder stands for its pages in their own order, and its subfolders for sections."""
 
 import html
+import posixpath
 import unicodedata
 from pathlib import Path
 from typing import Any
@@ -8,9 +9,12 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 
 from mathnotes.pages.link import in_order
+from mathnotes.pages.options import problem_at
 from mathnotes.pages.site import section_title
 from mathnotes.pages.world import World, short
 from mathnotes.report.problem import Problem, suggestion
+
+USUAL_FOLDERS = ("notes/", "labs/", "manual/")  # A site may list these before it has pages in them.
 
 
 def expand(entry: Any, world: World, config: MkDocsConfig, problems: list[Problem]) -> Any:
@@ -24,14 +28,18 @@ def expand(entry: Any, world: World, config: MkDocsConfig, problems: list[Proble
     uri = unicodedata.normalize("NFC", str(entry))
     if ":" in uri or uri.startswith("/"):
         return entry
+    file = Path(config.config_file_path)
     if uri.endswith("/"):
+        if uri not in USUAL_FOLDERS and not any(
+            each.startswith(uri) for each in (*world.documents, *world.hidden)
+        ):
+            folders = {f"{posixpath.dirname(each)}/" for each in world.documents}
+            message = f"no page lies in the folder {uri!r} of nav; {suggestion(uri, folders)}"
+            problems.append(problem_at(file, ["nav", str(entry)], message))
         return _folder(uri, world)
     if world.address(uri) is None and uri not in world.hidden:
-        text = Path(config.config_file_path).read_text(encoding="utf-8-sig")
-        line = text.count("\n", 0, max(text.find(str(entry)), 0)) + 1
-        problems.append(
-            Problem("mkdocs.yml", line, f"dead link {uri!r} in nav; {suggestion(uri, world.documents)}")
-        )
+        message = f"dead link {uri!r} in nav; {suggestion(uri, world.documents)}"
+        problems.append(problem_at(file, ["nav", str(entry)], message))
     return uri if world.address(uri) is not None else None
 
 

@@ -1,19 +1,26 @@
-// Only under `mkdocs serve`: shows how far each job is, and leads from a message to its place on the page.
+// Only under `mkdocs serve`: reloads the page when it changes, shows how far each job is, and leads from a
+// message to its place on the page.
 {
-  const { status, build } = document.currentScript.dataset;
-  const pending = [...document.querySelectorAll(".pending")];
+  const { status, version } = document.currentScript.dataset;
 
-  const ask = async () => {
-    const [builds, progress] = await fetch(status).then((reply) => reply.json(), () => [build, {}]);
-    if (build && builds > build) return location.reload();
-    for (const mark of pending) {
+  const showProgress = (progress) => {
+    for (const mark of document.querySelectorAll(".pending")) {
       const told = progress[mark.dataset.job] ?? "done";
       mark.title = `being computed: ${told}`;
       mark.textContent = mark.matches(".whole-block") ? mark.title : `\u2026 ${told.match(/\d+ s/)?.[0] ?? ""}`;
     }
-    setTimeout(ask, 300);
   };
-  if (build || pending.length) ask();
+
+  // The server holds each question for a moment. A hidden tab asks none, since a browser has few connections.
+  const ask = async () => {
+    if (document.hidden) return document.addEventListener("visibilitychange", ask, { once: true });
+    const answer = await fetch(status).then((reply) => reply.json(), () => null);
+    if (!answer) return setTimeout(ask, 2000);
+    if (answer.version !== version) return location.reload();
+    showProgress(answer.progress);
+    ask();
+  };
+  ask();
 
   for (const message of document.querySelectorAll(".problems pre")) {
     const mark = document.querySelector(`.mistake[data-problem="${message.dataset.problem}"]`);

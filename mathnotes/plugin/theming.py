@@ -49,7 +49,7 @@ class Theming(BytecodeCache):
         overrides += (
             os.path.join(f, name) for f, _, names in os.walk(config.theme.custom_dir or "") for name in names
         )
-        shared = [inputs.state(os.getcwd(), inputs.LIBRARY, file) for file in overrides], repr(config.nav)  # type: ignore[arg-type]
+        shared = [inputs.state(file) for file in overrides], repr(config.nav)
         listed = [
             (uri, page.title, [page.meta.get(key) for key in ("icon", "status", "subtitle")])
             for uri, page in pages.items()

@@ -27,18 +27,27 @@ def frame_files(name: str, figure: Figure) -> list[str]:
     return [f"{name}.svg" if label == figure.start else f"{name}.{i:02}.svg" for i, label in labels]
 
 
+def png_file(name: str) -> str:
+    return f"{name}.png"
+
+
 def files(report: Report) -> Iterator[tuple[str, bytes]]:
-    """Each table as CSV, and each figure as SVG, PNG and, where its data is known, CSV."""
+    """Each table as CSV, and the files of each figure."""
     for name, table in report.tables.items():
         yield table_file(name), table.csv()
     for name, figure in report.figures.items():
-        if figure.data:
-            yield data_file(name), figure.data.csv()
-        yield f"{name}.png", base64.b64decode(figure.frames[figure.start].png)
-        for file, picture in zip(frame_files(name, figure), figure.frames.values(), strict=True):
-            yield file, picture.svg.encode()
-            if picture.wide:
-                yield wide_file(file), picture.wide.encode()
+        yield from figure_files(name, figure)
+
+
+def figure_files(name: str, figure: Figure) -> Iterator[tuple[str, bytes]]:
+    """SVG, PNG and, where its data is known, CSV."""
+    if figure.data:
+        yield data_file(name), figure.data.csv()
+    yield png_file(name), base64.b64decode(figure.frames[figure.start].png)
+    for file, picture in zip(frame_files(name, figure), figure.frames.values(), strict=True):
+        yield file, picture.svg.encode()
+        if picture.wide:
+            yield wide_file(file), picture.wide.encode()
 
 
 def summary(report: Report, seed: int) -> dict[str, Any]:

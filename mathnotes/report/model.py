@@ -65,6 +65,7 @@ class Report:
     output: str | None = field(default=None, init=False)
     omitted: dict[str, str] = field(default_factory=dict, init=False)
     exact: list[str] = field(default_factory=list, init=False)  # the values that no seed can change
+    drew: bool = field(default=False, init=False)  # Of a further run: it was seen to draw random numbers.
 
     def __post_init__(self) -> None:
         self.settings, self.labels = describe(self.settings), plain(self.labels, "labels")
@@ -72,8 +73,8 @@ class Report:
     def value(self, name: str, label: str, value: Any, *, exact: bool = False) -> None:
         """Add a number, an Estimate or text, or a list or dict of them. `label` says in Korean what it is.
 
-        A reader is told that a claim on a plain number rests on one run, unless it is `exact`: a setting,
-        or the value of a formula.
+        A claim on a plain number is tried under other seeds, unless the number is `exact`: a setting, or
+        the value of a formula.
         """
         if not name.isidentifier() or keyword.iskeyword(name) or name in RESERVED:
             raise Mistake(f"a note cannot refer to a value named {name!r}; choose another plain name")

@@ -97,7 +97,7 @@ def plain(value: Any, where: str, *, allow_nan: bool = False) -> Any:
     if isinstance(value, Estimate):
         mean = plain(float(value.mean), where, allow_nan=allow_nan)
         se = plain(float(value.se), f"the error of {where}", allow_nan=allow_nan)
-        return Estimate(mean, se, (float(value.below), float(value.above)))
+        return Estimate(mean, se, (float(value.below), float(value.above)), value.agreed)
     if hasattr(value, "tolist"):
         # A float32 0.3 must not become 0.30000001192, which is larger than 0.3.
         narrow = str(getattr(value, "dtype", "")) in ("float32", "float16")

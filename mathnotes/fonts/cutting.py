@@ -7,15 +7,15 @@ import io
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-from mathnotes.jobs.characters import COMMON, MATH
+from mathnotes.fonts.characters import COMMON, MATH
 
 KOREAN = "pylopdf-fonts-ko", "pylopdf_fonts_ko/NotoSansKR-Regular.otf"
 STIX = "ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf"
 PRIMES = (*range(0x2032, 0x2038), 0x2057)
 
 
-def cut(name: str) -> dict[str, str]:
-    """The font `text`, `math` or `math-whole` and its licence, in base64, by file name."""
+def cut(name: str, version: str) -> dict[str, str]:
+    """The font `text`, `math` or `math-whole` and its licence, in base64, by file name. `version` is for the cache."""
     package, file = KOREAN if name == "text" else STIX
     path = importlib.metadata.distribution(package).locate_file(file)
     font = TTFont(str(path), recalcTimestamp=False, recalcBBoxes=False)

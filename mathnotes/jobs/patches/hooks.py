@@ -7,13 +7,17 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+Action = Callable[[Any], object]
 
-def when_imported(name: str, action: Callable[[Any], object]) -> None:
+
+def when_imported(name: str, action: Action) -> None:
     """Call `action` with the module `name` as soon as it has been loaded."""
     if name in sys.modules:
         action(sys.modules[name])
-    else:
-        sys.meta_path.insert(0, _Watch(name, action))
+        return
+    if _FINDER not in sys.meta_path:
+        sys.meta_path.insert(0, _FINDER)
+    _FINDER.actions.setdefault(name, []).append(action)
 
 
 def skip_address_grammars() -> None:
@@ -21,24 +25,28 @@ def skip_address_grammars() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-class _Watch:
-    def __init__(self, name: str, action: Callable[[Any], object]) -> None:
-        self.name, self.action, self.searching = name, action, False
+class _Finder:
+    def __init__(self) -> None:
+        self.actions: dict[str, list[Action]] = {}
 
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name != self.name or self.searching:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in self.actions:
             return None
-        self.searching = True
+        actions = self.actions.pop(name)  # While they are out, the search below passes this finder by.
         try:
             spec = importlib.util.find_spec(name)
         finally:
-            self.searching = False
+            self.actions[name] = actions
         if spec and spec.loader:
             load = spec.loader.exec_module
 
             def load_and_act(module: ModuleType) -> None:
                 load(module)
-                self.action(module)
+                for action in actions:
+                    action(module)
 
             spec.loader.exec_module = load_and_act  # type: ignore[method-assign]
         return spec
+
+
+_FINDER = _Finder()

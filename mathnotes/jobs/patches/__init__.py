@@ -1,0 +1,18 @@
+"""All that is changed in Python and its libraries inside a job. No other part of `jobs` patches anything."""
+
+import functools
+import sys
+
+from mathnotes.jobs.patches import figures, files, seeds, workers
+
+
+@functools.cache
+def install() -> None:
+    """Called as each Python process of a job starts."""
+    files.install()
+    seeds.install()
+    workers.install()
+    figures.install()
+    if any("from multiprocessing." in argument for argument in sys.orig_argv):
+        # A spawned worker runs the top of the script again, and must draw there what its parent drew.
+        seeds.begin()

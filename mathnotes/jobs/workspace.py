@@ -1,0 +1,135 @@
+"""The copy of the file system that a job works in, so that what it writes by a relative path harms nothing.
+
+Every path has its counterpart there. Near the job's own folder the files are real copies. Large files and
+further folders are links, and a link is replaced by a copy before Python changes what it leads to.
+"""
+
+import collections
+import contextlib
+import functools
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from mathnotes.jobs import inputs, journal
+from mathnotes.jobs.job import current
+from mathnotes.jobs.paths import within
+
+LARGE = 8 * 2**20  # bytes from which a file is linked
+MAX_BYTES = 256 * 2**20  # that are copied before a job starts
+MAX_ENTRIES = 3_000  # likewise
+
+
+@functools.cache
+def top() -> str:
+    """The counterpart of the project's drive."""
+    return os.path.join(current().scratch, "copy")
+
+
+def counterpart(path: str) -> str:
+    return os.path.join(top(), *Path(path).parts[1:])
+
+
+def original(path: str) -> str:
+    """The path that a path in the copy stands for. Any other stands for itself."""
+    if not within(path, top()):
+        return path
+    return Path(current().root).anchor + path[len(top()) + 1 :]
+
+
+def make(home: str) -> str:
+    """Make the copy, with the folder `home` first and then the rest of the project. Returns home's counterpart."""
+    _link(original(top()), top())
+    bytes_left, entries_left = MAX_BYTES, MAX_ENTRIES
+    for start in home, current().root:
+        take(counterpart(start))
+        waiting = collections.deque([start])
+        while waiting and entries_left > 0:
+            folder = waiting.popleft()
+            entries = _entries(folder)
+            if len(entries) > entries_left:
+                continue
+            entries_left -= len(entries)
+            take(counterpart(folder))
+            for entry in entries:
+                if entry.name.startswith(".") or entry.is_symlink() or entry.path == current().scratch:
+                    continue
+                with contextlib.suppress(OSError):  # What cannot be copied stays a link.
+                    if entry.is_dir():
+                        waiting.append(entry.path)
+                    elif entry.is_file() and entry.stat().st_size < min(LARGE, bytes_left):
+                        bytes_left -= entry.stat().st_size
+                        _replace_link(counterpart(entry.path), with_content=True)
+    return counterpart(home)
+
+
+def take(path: str, *, with_content: bool = True) -> None:
+    """Replace each link on the way to a path in the copy, so that changing the path leaves its original alone."""
+    if not within(path, top()):
+        return
+    if path != top():
+        take(os.path.dirname(path))
+    _replace_link(path, with_content)
+
+
+def take_folders_in(path: str) -> None:
+    """Called before a folder is listed, since `os.walk` and `rglob` do not enter links."""
+    if within(path, top()):
+        take(path)
+        for entry in _entries(path):
+            if entry.is_dir() and not os.path.islink(original(entry.path)):
+                _replace_link(entry.path, with_content=True)
+
+
+def _replace_link(path: str, with_content: bool) -> None:
+    source = original(path)
+    if not _is_link(path, source):
+        return
+    own = f"{path}.{os.getpid()}~"
+    if os.path.isdir(source):
+        _link_entries(source, own)
+    elif not os.path.isfile(source):
+        return
+    elif with_content:
+        shutil.copy2(source, own)
+    else:
+        Path(own).touch()
+    os.unlink(path)
+    os.rename(own, path)
+
+
+def _is_link(path: str, source: str) -> bool:
+    try:
+        return os.path.samefile(path, source)
+    except OSError:
+        return False
+
+
+def _link_entries(source: str, folder: str) -> None:
+    os.mkdir(folder)
+    stamps = {}
+    for entry in _entries(source):
+        with contextlib.suppress(OSError):
+            stamps[entry.name] = inputs.stamp(entry.stat())
+            _link(entry.path, os.path.join(folder, entry.name))
+    journal.write("copied", source, stamps)
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    """Bytecode and Numba's own cache are left behind, since both can be older than their source."""
+    try:
+        return [entry for entry in os.scandir(folder) if entry.name != "__pycache__"]
+    except OSError:
+        return []
+
+
+def _link(source: str, path: str) -> None:
+    if sys.platform != "win32":
+        os.symlink(source, path)
+    elif os.path.isdir(source):  # A symbolic link takes a privilege there.
+        import _winapi
+
+        _winapi.CreateJunction(source, path)
+    else:
+        os.link(source, path)

@@ -1,0 +1,44 @@
+"""What MkDocs has to say of mkdocs.yml during a rebuild, and why one failed as a whole."""
+
+import logging
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from mkdocs.exceptions import MkDocsException
+
+from mathnotes.pages.options import complaint_at
+from mathnotes.report.problem import Problem
+
+
+class Heard(NamedTuple):
+    problems: list[Problem]
+    crashed: bool
+
+
+class _Listener(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.said: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.said.append(record.getMessage())
+
+
+def during(build: Callable[[], None], config: Path) -> Heard:
+    logger, listener = logging.getLogger("mkdocs"), _Listener()
+    logger.addHandler(listener)
+    failure = ""
+    try:
+        build()
+    except MkDocsException as error:
+        failure = error.message
+    except (Exception, SystemExit):
+        failure = traceback.format_exc(-3)
+    finally:
+        logger.removeHandler(listener)
+    messages = [said for said in listener.said if said.startswith("Config value")]
+    if failure and not messages:
+        messages.append("\n".join(["the preview could not be built", *listener.said, failure]))
+    return Heard([complaint_at(config, message) for message in messages], crashed=bool(failure))
