@@ -19,7 +19,10 @@ from mathnotes.kernels.streams import Streams, below, threshold, ticket
 Records = NDArray[Any]  # one for each arm
 Parameters = tuple[Any, ...]
 
-LANES = 136  # not a power of two, which would crowd the fields into a few sets of the processor's cache
+# A block is whole vectors, or the compiler halves the widest ones. A power of two would crowd the fields into a
+# few sets of the processor's cache.
+VECTOR = 16
+LANES = 9 * VECTOR
 GROUP = 4  # arms to a pass over the runs
 UNDECIDED = int32(-1)
 
@@ -191,7 +194,8 @@ def add_regret(arms: Records, runs: Any, lanes: int, regrets: NDArray[np.float64
 
 
 def up_to_a_block(lanes: int) -> int:
-    return min(lanes, LANES)
+    """`lanes` is whole vectors already. Rounding it tells the compiler so, which spares each loop a remainder."""
+    return min(lanes, LANES) & -VECTOR
 
 
 @functools.cache

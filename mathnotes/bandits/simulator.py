@@ -9,14 +9,13 @@ from numpy.typing import NDArray
 from mathnotes.arguments import MAX_SEED, whole, within_memory
 from mathnotes.bandits.arms import Arms
 from mathnotes.bandits.batch import Batch
-from mathnotes.bandits.block import LANES
+from mathnotes.bandits.block import LANES, VECTOR
 from mathnotes.bandits.policies import Policy
 from mathnotes.bandits.result import Result, Trace
 from mathnotes.kernels.threads import Progress, in_parallel, split
 
 MAX_HORIZON = 10**9  # counts are int32
 MAX_RUNS = MAX_CHECKPOINTS = 10**7
-VECTOR = 8  # a block is padded to whole vectors
 FEW_RUNS = 4  # up to here, runs of a long horizon go one at a time
 
 

@@ -36,14 +36,14 @@ class Canvas(Plot):
 
     def data(self) -> Table | None:
         """What was drawn, where the canvas knows it. The lines on a sheet are a drawing, not data."""
-        return super().data() if all(axes.axison for axes in self.figure.axes) else None
+        return super().data() if all(axes.axison for axes in self._figure.axes) else None
 
     def render(self, *, png: bool = False) -> Picture:
         """Finish the figure. A character that the fonts lack is an error."""
         with style.styled():
             self._finish()
             picture = self._picture(png)
-        picture.themed = not reading.has_colour_scale(self.figure)
+        picture.themed = not reading.has_colour_scale(self._figure)
         return picture
 
     def _repr_svg_(self) -> str:
@@ -53,12 +53,12 @@ class Canvas(Plot):
     def _box(
         self, left: float, bottom: float, width: float, height: float
     ) -> tuple[float, float, float, float]:
-        across, up = 72 * self.figure.get_size_inches()
+        across, up = 72 * self._figure.get_size_inches()
         return left / across, bottom / up, width / across, height / up
 
     def _finish(self) -> None:
         """Bring what was drawn straight on the axes into the style."""
-        for axes in self.figure.axes:
+        for axes in self._figure.axes:
             for axis in axes.xaxis, axes.yaxis:
                 if isinstance(axis.get_major_formatter(), LogFormatter):
                     axis.set_major_formatter(Ticks())
@@ -70,5 +70,5 @@ class Canvas(Plot):
                 axes.yaxis.label,
                 *(legend.findobj(Text) if legend else []),
             ]
-            for text in *axes.texts, *labels, *self.figure.texts:
+            for text in *axes.texts, *labels, *self._figure.texts:
                 text.set(fontfamily=style.FONTS, parse_math=False)

@@ -1,10 +1,12 @@
 """Curves and bars that carry their own labels."""
 
 import functools
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator, NullLocator
@@ -14,6 +16,7 @@ from mathnotes.estimate import Estimate, as_estimate
 from mathnotes.figures import style
 from mathnotes.figures.canvas import Canvas
 from mathnotes.figures.plot import svg_size
+from mathnotes.figures.remembering import remembered
 from mathnotes.figures.ticks import Ticks
 from mathnotes.report.model import Picture
 from mathnotes.report.table import Table, plain
@@ -48,21 +51,28 @@ class Chart(Canvas):
         height: float = 250,
     ) -> None:
         super().__init__(height)
-        self.axes = self.add_axes(LEFT, BOTTOM, style.WIDTH - LEFT, height - BOTTOM - TOP)
+        self._calls: list[object] = [x, y, xlim, ylim, log, percent, room]  # with `_rows`, all that was asked
         self._titles, self._limits, self._room = (x, y), (xlim, ylim), room
         self._rows: list[list[Any]] = []
         self._ends: list[tuple[float, str, str]] = []
         self._labels: list[Any] = []
         with style.styled():
-            self.axes.set(xlabel=x, xmargin=0.02, **{f"{axis}scale": "log" for axis in log})
-            self._heading = self.figure.text(0, 0, y, color=style.MUTED)
-            for name, axis in ("x", self.axes.xaxis), ("y", self.axes.yaxis):
+            self._axes = self._figure.add_axes(self._box(LEFT, BOTTOM, style.WIDTH - LEFT, height - BOTTOM - TOP))
+            self._axes.set(xlabel=x, xmargin=0.02, **{f"{axis}scale": "log" for axis in log})
+            self._heading = self._figure.text(0, 0, y, color=style.MUTED)
+            for name, axis in ("x", self._axes.xaxis), ("y", self._axes.yaxis):
                 axis.set_minor_locator(NullLocator())
                 if name not in log:
                     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
                 axis.set_major_formatter(Ticks(percent and name == "y"))
             if xticks is not None:
-                self.axes.set_xticks(xticks)
+                self._axes.set_xticks(xticks)
+                self._calls.append(self._axes.get_xticks().tolist())
+
+    @property
+    def axes(self) -> Axes:
+        self._handed_out = True
+        return self._axes
 
     def curve(
         self,
@@ -82,15 +92,16 @@ class Chart(Canvas):
         look = len(self._ends) if look is None else look
         colour, dashes = style.COLOURS[look % len(style.COLOURS)], style.DASHES[look % len(style.DASHES)]
         xs, mean, half = self._record(label, x, y)
+        self._calls.append(("curve", len(xs), look, dots, label_at))
         marker = style.MARKERS[look % len(style.MARKERS)] if dots or len(xs) == 1 else ""
         with style.styled():
-            self.axes.plot(xs, mean, color=colour, linestyle=dashes, marker=marker, markersize=4)
+            self._axes.plot(xs, mean, color=colour, linestyle=dashes, marker=marker, markersize=4)
             if half.any() and dots:
-                self.axes.vlines(xs, mean - half, mean + half, color=colour, linewidth=1)
+                self._axes.vlines(xs, mean - half, mean + half, color=colour, linewidth=1)
             elif half.any():
-                self.axes.fill_between(xs, mean - half, mean + half, color=colour, alpha=0.18, linewidth=0)
+                self._axes.fill_between(xs, mean - half, mean + half, color=colour, alpha=0.18, linewidth=0)
             if label_at:
-                self.axes.annotate(
+                self._axes.annotate(
                     label,
                     label_at,
                     (5, 3),
@@ -108,22 +119,25 @@ class Chart(Canvas):
     ) -> None:
         """A bar at each x. Estimates get 95% error bars."""
         xs, mean, half = self._record(label, x, y)
+        self._calls.append(("bars", len(xs), look, np.asarray(width).tolist()))
         with style.styled():
-            self.axes.bar(xs, mean, width, color=style.COLOURS[look % len(style.COLOURS)], alpha=0.6)
+            self._axes.bar(xs, mean, width, color=style.COLOURS[look % len(style.COLOURS)], alpha=0.6)
             if half.any():
-                self.axes.vlines(xs, mean - half, mean + half, color=style.INK, linewidth=1)
+                self._axes.vlines(xs, mean - half, mean + half, color=style.INK, linewidth=1)
 
     def level(self, y: float, label: str) -> None:
         """A thin horizontal line to compare against."""
-        self.axes.axhline(plain(y, label), color=style.MUTED, linewidth=0.9, zorder=1.5)
+        self._axes.axhline(plain(y, label), color=style.MUTED, linewidth=0.9, zorder=1.5)
+        self._calls.append("level")
         self._rows.append([label, "", y])
         self._ends.append((y, label, style.MUTED))
 
     def moment(self, x: float, label: str) -> None:
         """A thin vertical line, with its label at the top."""
-        self.axes.axvline(plain(x, label), color=style.MUTED, linewidth=0.9, zorder=1.5)
+        self._axes.axvline(plain(x, label), color=style.MUTED, linewidth=0.9, zorder=1.5)
         place = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points", "ha": "center"}
-        self.axes.annotate(label, (x, 1), (0, 3), color=style.MUTED, size=style.SMALL, **place)  # type: ignore[arg-type]
+        self._axes.annotate(label, (x, 1), (0, 3), color=style.MUTED, size=style.SMALL, **place)  # type: ignore[arg-type]
+        self._calls.append("moment")
         self._rows.append([label, x, ""])
 
     def data(self) -> Table | None:
@@ -133,11 +147,18 @@ class Chart(Canvas):
 
     def render(self, *, png: bool = False) -> Picture:
         """Finish the chart, for a phone and again for a desktop."""
-        self.figure.set_size_inches(np.array([style.WIDE, TALLER * self.height]) / 72)
+        if self._handed_out or type(self) is not Chart:
+            return self._draw(png)
+        with np.printoptions(floatmode="unique", legacy=False):
+            calls = repr((self._calls, self._rows, self.height, png))
+        return remembered(calls, lambda: self._draw(png))
+
+    def _draw(self, png: bool) -> Picture:
+        self._figure.set_size_inches(np.array([style.WIDE, TALLER * self.height]) / 72)
         with style.styled():
             self._finish()
             wide = self._svg()
-        self.figure.set_size_inches(np.array([style.WIDTH, self.height]) / 72)
+        self._figure.set_size_inches(np.array([style.WIDTH, self.height]) / 72)
         picture = super().render(png=png)
         series = ", ".join(label for _, label, _ in self._ends if label)
         picture.wide, picture.alt = wide, picture.alt + f". 계열: {series}" * bool(series)
@@ -154,27 +175,28 @@ class Chart(Canvas):
 
     def _finish(self) -> None:
         ends = sorted(end for end in self._ends if end[1])
-        across, up = 72 * self.figure.get_size_inches()
+        across, up = 72 * self._figure.get_size_inches()
         self._heading.set_position((2 / across, 1 - 13 / up))
-        self.axes.set(
-            xlim=self._limits[0] or self.axes.get_xlim(), ylim=self._limits[1] or self.axes.get_ylim()
-        )
-        left = max(LEFT, _widest(_tick_labels(self.axes.yaxis)) + 7)
-        last_tick = _widest(_tick_labels(self.axes.xaxis)[-1:]) / 2
+        if self._limits[0]:
+            self._axes.set_xlim(self._limits[0])
+        if self._limits[1]:
+            self._axes.set_ylim(self._limits[1])
+        left = max(LEFT, _widest(_tick_labels(self._axes.yaxis)) + 7)
+        last_tick = _widest(_tick_labels(self._axes.xaxis)[-1:]) / 2
         room = self._room or min(
             max(_widest(label for _, label, _ in ends) + 9, last_tick, 15), style.WIDTH / 2
         )
         tall = up - BOTTOM - TOP
-        self.axes.set_position(self._box(left, BOTTOM, across - left - room, tall))
-        if isinstance(locator := self.axes.xaxis.get_major_locator(), MaxNLocator):
-            fit = (across - left - room) // (_widest(_tick_labels(self.axes.xaxis)) + 8)
+        self._axes.set_position(self._box(left, BOTTOM, across - left - room, tall))
+        if isinstance(locator := self._axes.xaxis.get_major_locator(), MaxNLocator):
+            fit = (across - left - room) // (_widest(_tick_labels(self._axes.xaxis)) + 8)
             locator.set_params(nbins=int(min(max(fit, 1), 5)))
         while self._labels:
             self._labels.pop().remove()
-        to_axes = self.axes.transData + self.axes.transAxes.inverted()
-        wanted = [tall * to_axes.transform((self.axes.get_xlim()[1], y))[1] for y, _, _ in ends]
+        to_axes = self._axes.transData + self._axes.transAxes.inverted()
+        wanted = [tall * to_axes.transform((self._axes.get_xlim()[1], y))[1] for y, _, _ in ends]
         for y, (_, label, colour) in zip(spread(wanted, LINE, tall), ends, strict=True):
-            text = self.axes.annotate(
+            text = self._axes.annotate(
                 label, (1, y / tall), (4, 0), "axes fraction", "offset points", va="center"
             )
             text.set(color=colour, size=style.SMALL)
@@ -196,7 +218,8 @@ def _widest(labels: Iterable[str]) -> float:
 @functools.cache
 def _width(label: str) -> float:
     font = FontProperties(family=style.FONTS, size=style.SMALL)
-    return text_to_path.get_text_width_height_descent(label, font, False)[0]
+    with warnings.catch_warnings(action="ignore"):  # A missing glyph is refused when it is drawn.
+        return text_to_path.get_text_width_height_descent(label, font, False)[0]
 
 
 def spread(wanted: Sequence[float], gap: float, top: float) -> list[float]:

@@ -29,15 +29,21 @@ class Plot:
 
     def __init__(self, figure: Figure) -> None:
         hangul.use_korean()
-        self.figure = figure
+        self._figure = figure
+        self._handed_out = False  # If so, anything may have been drawn on it.
+
+    @property
+    def figure(self) -> Figure:
+        self._handed_out = True
+        return self._figure
 
     def data(self) -> Table | None:
         """What was drawn, where it can be read from the figure."""
-        return reading.data(self.figure)
+        return reading.data(self._figure)
 
     def render(self, *, png: bool = False) -> Picture:
         """Finish the figure. A character that the fonts lack is an error."""
-        for axes in self.figure.axes:
+        for axes in self._figure.axes:
             for shapes in axes.collections:
                 values: Any = shapes.get_array()
                 count = max(len(shapes.get_offsets()), 0 if values is None else values.size)  # type: ignore[arg-type]
@@ -46,13 +52,13 @@ class Plot:
 
     def _picture(self, png: bool, **options: Any) -> Picture:
         svg = self._svg(**options)
-        paper = "auto" if to_rgba(self.figure.get_facecolor())[3] else "white"
+        paper = "auto" if to_rgba(self._figure.get_facecolor())[3] else "white"
         image = self._save("png", facecolor=paper, **options) if png else b""
         axes = [
-            [*map(float, (*a.get_position().bounds, *a.get_xlim(), *a.get_ylim()))] for a in self.figure.axes
+            [*map(float, (*a.get_position().bounds, *a.get_xlim(), *a.get_ylim()))] for a in self._figure.axes
         ]
         width, height = svg_size(svg)
-        return Picture(svg, base64.b64encode(image).decode(), width, height, axes, reading.words(self.figure))
+        return Picture(svg, base64.b64encode(image).decode(), width, height, axes, reading.words(self._figure))
 
     def _svg(self, **options: Any) -> str:
         svg = self._save("svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")), **options)
@@ -63,7 +69,7 @@ class Plot:
         hangul.refuse_missing_glyphs()
         try:
             with matplotlib.rc_context(REPEATABLE):  # type: ignore[arg-type]
-                _savefig(self.figure, file, format=kind, dpi=DPI, **options)
+                _savefig(self._figure, file, format=kind, dpi=DPI, **options)
         finally:
             _text_helpers.warn_on_missing_glyph = usual
         return file.getvalue()

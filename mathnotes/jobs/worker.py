@@ -4,7 +4,6 @@ The answer is `{"result": …}`, or `{"problem": [file, line, message]}`.
 """
 
 import contextlib
-import gc
 import importlib
 import json
 import os
@@ -33,7 +32,6 @@ class OutOfTime(KeyboardInterrupt):
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # Imports and figures make many objects, and little garbage.
     order = current()
     parent = psutil.Process(int(sys.argv[1]))
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()

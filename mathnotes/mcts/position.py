@@ -1,5 +1,6 @@
 """What the search needs to know of a game."""
 
+import functools
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from numbers import Integral
@@ -53,7 +54,7 @@ class Position(ABC):
         if (mask := int(cls.legal(mine, theirs))) >> cls.size > 0:
             reason = f"move {mask.bit_length() - 1} is allowed at {mine, theirs}, but size is {cls.size}"
             raise fault(cls.legal, f"{reason}; moves count from 0 to size − 1")
-        return [move for move in range(cls.size) if mask >> move & 1]
+        return list(_set_bits(mask, cls.size))
 
     def play(self, *moves: int) -> Self:
         """The position after these moves."""
@@ -71,3 +72,8 @@ class Position(ABC):
         if moves := self.moves:
             return moves
         raise ValueError(f"the game is over: {'the last move won it' if self.lost else 'it is drawn'}")
+
+
+@functools.lru_cache(maxsize=4096)
+def _set_bits(mask: int, size: int) -> tuple[int, ...]:
+    return tuple(bit for bit in range(size) if mask >> bit & 1)
