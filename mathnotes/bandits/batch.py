@@ -15,6 +15,7 @@ from mathnotes.kernels.streams import new_streams
 
 SLICE = 20_000_000  # arm visits between chances to report progress and to stop
 COMPARED = 16  # states at which a user's compiled index is held against plain Python, in each slice
+CACHE_LINE = 64  # bytes
 NO_TIMES, NO_REGRETS = np.empty(0, np.int64), np.empty((0, 0))
 
 
@@ -44,7 +45,8 @@ class Batch:
         )
         arm, runs = block.layout(rule.parts["real"], arms.total, arms.luck)
         blocks = -(-lanes // block.LANES)
-        self.records, self.state = np.zeros((blocks, len(arms)), arm), np.zeros(blocks, runs)
+        self.records = _aligned_zeros(blocks * len(arms), arm).reshape(blocks, len(arms))
+        self.state = _aligned_zeros(blocks, runs)
         streams = new_streams(seed, first, blocks * block.LANES)
         self.phases = arms._phases(streams)
         self.state["streams"], self.state["choice"] = _in_blocks(streams), block.UNDECIDED
@@ -116,6 +118,13 @@ class Batch:
             if not (ours == plain or abs(ours - plain) <= 1e-6 * abs(plain) or plain != plain):
                 message = f"at {arguments} Python gives {plain!r} and compiled code {ours!r}"
                 raise fault(policy.index, f"{message}; compute in floats, since whole numbers wrap at 2^63")
+
+
+def _aligned_zeros(count: int, kind: np.dtype[Any]) -> NDArray[Any]:
+    """Records that start on a cache line, so that no vector lies across two."""
+    room = np.zeros(count * kind.itemsize + CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % CACHE_LINE
+    return room[start : start + count * kind.itemsize].view(kind)
 
 
 def _in_blocks(values: NDArray[Any]) -> NDArray[Any]:

@@ -31,7 +31,7 @@ UNDECIDED = int32(-1)
 def layout(real: type, total: type, luck: type) -> tuple[np.dtype[Any], np.dtype[Any]]:
     """The record of an arm, and the record of what the runs hold besides."""
     arm = {"gaps": np.float64, "totals": total, "payoffs": total, "counts": total, "means": real}
-    arm |= {"memory": real, "weights": real}  # for the policy's own use
+    arm |= {"memory": real, "weights": real, "budgets": real}  # for the policy's own use
     runs = {"lost": np.float64, "pay": np.float64, "luck": luck, "best": real, "choice": int32, "last": int32}
     arm_fields, run_fields = ([(name, kind, (LANES,)) for name, kind in f.items()] for f in (arm, runs))
     rows = [("spare", real, (2, LANES)), ("streams", uint32, (4, LANES))]

@@ -73,16 +73,21 @@ def solve_bounds(arms: Records, runs: Any, lanes: int, t: int, parameters: Param
     for i in range(len(arms)):
         arm = arms[i]
         for lane in range(lanes):
-            runs.best[lane] = clock / real(arm.counts[lane])
-            arm.weights[lane] = first_guess(inside(arm.means[lane]), runs.best[lane])
-        for step in range(NEWTON_STEPS + 1):
+            arm.budgets[lane] = clock / real(arm.counts[lane])
+            arm.weights[lane] = first_guess(inside(arm.means[lane]), arm.budgets[lane])
+    for step in range(NEWTON_STEPS + 1):
+        for i in range(len(arms)):
+            arm = arms[i]
             for lane in range(lanes):
                 arm.memory[lane] = gain(arm.weights[lane], inside(arm.means[lane]))
-            for lane in range(lanes if step < NEWTON_STEPS else 0):
+        for i in range(len(arms) if step < NEWTON_STEPS else 0):
+            arm = arms[i]
+            for lane in range(lanes):
                 p = inside(arm.means[lane])
-                arm.weights[lane] = newton(arm.weights[lane], arm.memory[lane], p, runs.best[lane])
+                arm.weights[lane] = newton(arm.weights[lane], arm.memory[lane], p, arm.budgets[lane])
+    for i in range(len(arms)):
         for lane in range(lanes):
-            arm.memory[lane] += inside(arm.means[lane])
+            arms[i].memory[lane] += inside(arms[i].means[lane])
 
 
 @single
@@ -148,7 +153,10 @@ def follow_gradient(arms: Records, runs: Any, lanes: int, t: int, parameters: Pa
             earned[lane] += arms[i].totals[lane]
     for i in range(len(arms)):
         for lane in range(lanes):
-            arms[i].memory[lane] = 1.0 + expm1(np.float32(max(arms[i].weights[lane] - top[lane], -80.0)))
+            arms[i].memory[lane] = max(arms[i].weights[lane] - top[lane], -80.0)
+        for lane in range(lanes):
+            arms[i].memory[lane] = 1.0 + expm1(np.float32(arms[i].memory[lane]))
+        for lane in range(lanes):
             total[lane] += arms[i].memory[lane]
     for i in range(len(arms) if t > len(arms) + 1 else 0):
         for lane in range(lanes):

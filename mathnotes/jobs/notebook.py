@@ -6,6 +6,7 @@ numbers after the package changed, and its HTML bypasses the site's Markdown, ma
 
 import contextlib
 import os
+import queue
 import re
 from pathlib import Path
 from typing import Any
@@ -53,14 +54,28 @@ def run(cells: list[tuple[str, list[str]]], folder: str, *, places: list[tuple[i
 
 def configure(config: Any) -> None:
     """Called from the nbconvert configuration file, which is how the converter takes settings."""
-    from jupyter_client import AsyncKernelManager
+    from jupyter_client import AsyncKernelClient, AsyncKernelManager
     from jupyter_client.kernelspec import KernelSpecManager
+
+    class PromptClient(AsyncKernelClient):
+        async def wait_for_ready(self, timeout: float | None = None) -> None:  # type: ignore[override]
+            """As Jupyter's own, without its last fifth of a second of listening for stray messages."""
+            while not await self.iopub_channel.msg_ready():
+                if not await self.is_alive():
+                    raise RuntimeError("the kernel died as it started")
+                self.kernel_info()
+                with contextlib.suppress(queue.Empty):
+                    await self.shell_channel.get_msg(timeout=1)
 
     class ThisInterpreter(AsyncKernelManager):
         """With no kernel folders, "python3" is this interpreter, whatever kernels the user has installed."""
 
         def __init__(self, **options: Any) -> None:
             super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+            self.client_factory = PromptClient
+
+        async def shutdown_kernel(self, *_: object, **__: object) -> None:  # type: ignore[override]
+            """Nothing is waited for: the job ends its kernel as it ends itself."""
 
     def begin(cell: Any, cell_index: int) -> None:
         _started.append(cell)
@@ -70,7 +85,6 @@ def configure(config: Any) -> None:
     config.NotebookClient.update(
         kernel_manager_class=ThisInterpreter,
         on_cell_start=begin,
-        shutdown_kernel="immediate",
         extra_arguments=["--HistoryManager.enabled=False"],
     )
     if os.name == "posix":
@@ -81,6 +95,7 @@ def _convert(cells: list[tuple[str, list[str]]]) -> None:
     os.environ.update(
         dict.fromkeys(("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), current().scratch)
     )
+    os.environ["NBCONVERT_DISABLE_CONFIG_EXPORTERS"] = "1"  # or it imports every exporter that it has
     os.environ.pop("MPLBACKEND", None)
     import nbformat
     from mkdocs_jupyter.convert import nb2md

@@ -96,6 +96,7 @@ def _variables(order: Order) -> dict[str, str]:
     if os.environ.get("PYTHONPATH"):
         modules.append(os.environ["PYTHONPATH"])
     return {
+        "OPENBLAS_THREAD_TIMEOUT": "20",  # An idle thread would spin for a tenth of a second, on another job's core.
         **os.environ,
         SCRATCH: order.scratch,
         "MATHNOTES_PREFIX": sys.prefix,

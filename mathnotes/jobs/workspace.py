@@ -1,7 +1,7 @@
 """The copy of the file system that a job works in, so that what it writes by a relative path harms nothing.
 
-Every path has its counterpart there. Near the job's own folder the files are real copies. Large files and
-further folders are links, and a link is replaced by a copy before Python changes what it leads to.
+Every path has its counterpart there. In and below the job's own folder the files are real copies. Large files
+and other folders are links, and a link is replaced by a copy before Python changes what it leads to.
 """
 
 import collections
@@ -10,6 +10,7 @@ import functools
 import os
 import shutil
 import sys
+from collections.abc import Collection
 from pathlib import Path
 
 from mathnotes.jobs import inputs, journal
@@ -39,28 +40,27 @@ def original(path: str) -> str:
 
 
 def make(home: str) -> str:
-    """Make the copy, with the folder `home` first and then the rest of the project. Returns home's counterpart."""
+    """Make the copy, with real files in and below `home` as far as the limits allow. Returns home's counterpart."""
     _link(original(top()), top())
+    take(os.path.dirname(counterpart(home)))
+    built_site = os.path.join(current().root, "site")
     bytes_left, entries_left = MAX_BYTES, MAX_ENTRIES
-    for start in home, current().root:
-        take(counterpart(start))
-        waiting = collections.deque([start])
-        while waiting and entries_left > 0:
-            folder = waiting.popleft()
-            entries = _entries(folder)
-            if len(entries) > entries_left:
-                continue
-            entries_left -= len(entries)
-            take(counterpart(folder))
-            for entry in entries:
-                if entry.name.startswith(".") or entry.is_symlink() or entry.path == current().scratch:
-                    continue
-                with contextlib.suppress(OSError):  # What cannot be copied stays a link.
-                    if entry.is_dir():
-                        waiting.append(entry.path)
-                    elif entry.is_file() and entry.stat().st_size < min(LARGE, bytes_left):
-                        bytes_left -= entry.stat().st_size
-                        _replace_link(counterpart(entry.path), with_content=True)
+    waiting = collections.deque([home])
+    while waiting:
+        folder = waiting.popleft()
+        entries = _entries(folder)
+        if len(entries) > entries_left and folder != home:
+            continue
+        near = [each for each in entries[:entries_left] if not each.name.startswith(".")]
+        entries_left -= len(near)
+        copied = set()
+        for entry in near:
+            if entry.is_dir(follow_symlinks=False) and entry.path not in (built_site, current().scratch):
+                waiting.append(entry.path)
+            elif entry.is_file() and entry.stat().st_size < min(LARGE, bytes_left):
+                bytes_left -= entry.stat().st_size
+                copied.add(entry.name)
+        _replace_link(counterpart(folder), copied=copied)
     return counterpart(home)
 
 
@@ -79,16 +79,17 @@ def take_folders_in(path: str) -> None:
         take(path)
         for entry in _entries(path):
             if entry.is_dir() and not os.path.islink(original(entry.path)):
-                _replace_link(entry.path, with_content=True)
+                _replace_link(entry.path)
 
 
-def _replace_link(path: str, with_content: bool) -> None:
+def _replace_link(path: str, with_content: bool = True, copied: Collection[str] = ()) -> None:
+    """A file is copied. A folder becomes a folder of links, apart from the files to be `copied`."""
     source = original(path)
     if not _is_link(path, source):
         return
     own = f"{path}.{os.getpid()}~"
     if os.path.isdir(source):
-        _link_entries(source, own)
+        _fill(source, own, copied)
     elif not os.path.isfile(source):
         return
     elif with_content:
@@ -106,13 +107,14 @@ def _is_link(path: str, source: str) -> bool:
         return False
 
 
-def _link_entries(source: str, folder: str) -> None:
+def _fill(source: str, folder: str, copied: Collection[str]) -> None:
     os.mkdir(folder)
     stamps = {}
     for entry in _entries(source):
         with contextlib.suppress(OSError):
             stamps[entry.name] = inputs.stamp(entry.stat())
-            _link(entry.path, os.path.join(folder, entry.name))
+            place = shutil.copy2 if entry.name in copied and os.access(entry, os.R_OK) else _link
+            place(entry.path, os.path.join(folder, entry.name))
     journal.write("copied", source, stamps)
 
 

@@ -29,8 +29,8 @@ class Plan:
 
     @property
     def jobs(self) -> list[Job]:
-        """Labs come first: each keeps to one core, and a simulator that comes last can fill them all."""
-        return [*self.labs.values(), *self.reports.values()]
+        """Labs come last: they are short, and by then the experiments have compiled most kernels that they use."""
+        return [*self.reports.values(), *self.labs.values()]
 
     def jobs_of(self, uri: str) -> list[Job]:
         """A page's own cells, and the experiment or script that it names."""
