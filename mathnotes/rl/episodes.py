@@ -28,6 +28,7 @@ class World(NamedTuple):
 
 CERTAIN = uint32(2**31)
 
+actions: int = slot()  # As a constant, it lets the loops over actions be unrolled.
 look_ahead: Callable[..., tuple[float, Any]] = slot()
 follow_up: Callable[..., Any] = slot()
 
@@ -45,23 +46,24 @@ def td_update(
 
 def best_value(q: Table, state: Any) -> float:
     best = q[state, 0]
-    for action in range(1, q.shape[1]):
-        best = max(best, q[state, action])
+    for action in range(1, actions):
+        best = q[state, action] if q[state, action] > best else best
     return best
 
 
 def epsilon_greedy(q: Table, state: Any, chance: Any, stream: Streams) -> Any:
     """Any action with the given chance; otherwise a best one, with ties drawn at random."""
     if ticket(stream, 0) < chance:
-        return uint32(below(stream, 0, q.shape[1]))
-    best, chosen, ties = best_value(q, state), 0, 0
-    for action in range(q.shape[1]):
-        tied = q[state, action] == best
-        chosen = action if tied else chosen
-        ties += tied
+        return uint32(below(stream, 0, actions))
+    best, chosen, ties = q[state, 0], 0, 0
+    for action in range(1, actions):
+        if q[state, action] > best:
+            best, chosen = q[state, action], action
+    for action in range(actions):
+        ties += q[state, action] == best
     if ties > 1:
         skip = below(stream, 0, ties)
-        for action in range(q.shape[1]):
+        for action in range(actions):
             tied = q[state, action] == best
             chosen = action if tied & (skip == 0) else chosen
             skip -= tied

@@ -92,7 +92,7 @@ def _learn(
     world = _world(mdp, whole("max_steps", max_steps, 1, SLICE))
     q = np.full((runs, mdp.states, mdp.actions), number("initial", initial))
     q[:, mdp.terminal] = 0
-    play = compiled(kernel.play_episodes, **rule)
+    play = compiled(kernel.play_episodes, actions=mdp.actions, **rule)
 
     def act(count: int, alpha: float, epsilon: float, seed: int) -> tuple[Any, Any, Any]:
         visits = np.zeros((runs, mdp.states), np.int64)
