@@ -7,18 +7,22 @@ from pathlib import Path
 
 from mathnotes.jobs import job
 from mathnotes.pages.link import Linked
+from mathnotes.pages.luck import SEEDS
 from mathnotes.pages.plan import Plan
 from mathnotes.pages.read import read
-from mathnotes.pages.site import Site
+from mathnotes.pages.site import Site, made_files
 from mathnotes.pages.source import Source
 from mathnotes.pages.world import Settings, World
 from tests.support import ROOT
 
 
 class Built:
-    """`texts` are notes by slug, or pages by their path below docs/. Each of them has `report` as its own."""
+    """`texts` are notes by slug, or pages by their path below docs/. Each of them has `report` as its own.
 
-    def __init__(self, texts, report=None, files=(), macros=None, outputs=None, site_url=""):
+    `again(n)` gives the Report of the nth further run, which by default is the same.
+    """
+
+    def __init__(self, texts, report=None, files=(), macros=None, outputs=None, site_url="", again=None):
         documents, plan, results = {}, Plan(), {}
         for name, text in texts.items():
             uri = name if "." in name else f"notes/{name}.md"
@@ -27,12 +31,18 @@ class Built:
             plan.own |= {uri: "own"} if report else {}
             plan.labs[uri], results["lab"] = job.Job("lab", uri, "", []), outputs or [[]] * 50
         if report:
-            plan.reports["own"] = job.experiment("own", 0)
+            plan.reports["own"], plan.seeds["own"] = job.experiment("own", 0), SEEDS
             results["experiment-own-0"] = report
+        self.trials = []
+
+        def results_of(jobs):
+            self.trials += [each.trial for each in jobs]
+            return {each.name: again(each.trial) if again else report for each in jobs}
+
         paths = dict.fromkeys(files, ROOT / "docs/assets/icon.svg")
-        self.world, site = World(Settings(ROOT, 0, site_url), documents, paths, plan, results), Site()
-        self.pages, problems = site.render(self.world)
-        self.linked = Linked(self.world, self.pages, {*files, *site.files(self.world, self.pages.values())})
+        world = World(Settings(ROOT, 0, site_url), documents, paths, plan, results)
+        self.world, self.pages, problems = Site().settle(world, [], results_of, documents)
+        self.linked = Linked(self.world, self.pages, {*files, *made_files(self.world, self.pages.values())})
         self.problems = list(dict.fromkeys(map(str, [*problems, *self.linked.problems])))
 
     def html(self, name="a"):

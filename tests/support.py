@@ -19,7 +19,8 @@ from unittest import mock
 import pytest
 
 from mathnotes import cache
-from mathnotes.jobs.runner import Runner
+from mathnotes.jobs import job, store
+from mathnotes.jobs.computing import compute
 
 ROOT = Path(__file__).resolve().parent.parent
 # The pages that came with the project have tests of their own, for as long as they are here. No other page has.
@@ -74,7 +75,7 @@ class Project:
             self.write("mkdocs.yml", re.sub(r"(?m)^nav:\n(?: .*\n)+", nav, config))
             self.write("docs/index.md", "# 처음\n\n{{ contents }}\n")
         if warm and cache.folder().exists():
-            unwanted = ("*.partial",) if whole else ("*.partial", "experiment-*", "advance-*", "grow_each-*")
+            unwanted = ("*.partial", "results") + (() if whole else ("pictures", "advance-*", "grow_each-*"))
             shutil.copytree(cache.folder(), root / ".cache", ignore=shutil.ignore_patterns(*unwanted))
         self.variables = {
             "MATHNOTES_CACHE": str(root / ".cache"),
@@ -104,19 +105,29 @@ class Project:
         self.write(f"docs/notes/{slug}.md", f"---\nexperiment: {slug}\n---\n# {slug}\n\n{text}\n")
 
     def compute(self, *jobs):
-        """The results, from a new Runner as in a new build, and the files of the jobs that it computed."""
-        computed = []
+        """The results, as a build gets them."""
         with mock.patch.dict(os.environ, self.variables):
-            return [*Runner(self.root, lambda job: computed.append(job.file)).run(jobs).values()], computed
+            return list(compute(jobs, self.root, lambda job: None).values())
+
+    def script(self, code, seed=0, trial=0):
+        """The result of a plain script among the notes."""
+        self.write("docs/notes/s.py", code)
+        first = job.script("docs/notes/s.py", seed)
+        return self.compute(first.again(trial) if trial else first)[0]
+
+    def published(self):
+        """The content of each file of the built site, by its address."""
+        files = (path for path in (self.root / "site").rglob("*") if path.is_file())
+        return {path.relative_to(self.root / "site").as_posix(): path.read_bytes() for path in files}
 
     def run(self, *arguments, **variables):
         return python("-m", *arguments, cwd=self.root, **(self.variables | variables))
 
     def build(self, **variables):
-        """Build strictly, and return the files of the jobs that were computed."""
+        """Build strictly, and return the file of each run that it made."""
         done = self.run("mkdocs", "build", "--strict", **variables)
         assert done.returncode == 0, done.stderr
-        return set(re.findall(r"running (\S+)", done.stderr)) - {"mathnotes/pages/fonts.py"}
+        return sorted(re.findall(r"running (?!mathnotes/fonts)(\S+)", done.stderr))
 
     def refusal(self):
         """What a plain build says as it fails."""
@@ -156,6 +167,11 @@ class Project:
         finally:
             server.send_signal(signal.SIGINT)
             server.wait(30)
+
+
+def left_by_the_build(jobs):
+    """The results that the build of the real site left in the cache, by name."""
+    return {each.name: store.load(ROOT, each).outcome for each in jobs}
 
 
 def fetch(url):

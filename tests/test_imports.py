@@ -30,6 +30,7 @@ LAYERS = (
         "figures",
         "korean",
         "jobs",
+        "fonts",
         "tex",
         "syntax",
         "pages",

@@ -66,6 +66,21 @@ def test_the_simulators_run_without_the_sites_tools(version, form, source, tmp_p
     assert set((tmp_path / "venv").rglob("*")) == installed  # so a read-only install will do
 
 
+@pytest.mark.parametrize("version", ["3.11", "3.12", "3.13", "3.14"])
+def test_the_jobs_work_on_each_python(version, source, tmp_path):
+    """They lean on audit events and on multiprocessing, which change from one version to the next."""
+    if version == "{}.{}".format(*sys.version_info):
+        tools = Path(sys.executable).parent
+    else:
+        tools = new_environment(version, tmp_path)
+        packages = f"{source}[site]", "hypothesis", "joblib", "pandas", "pytest", "pytest-xdist"
+        call(tools / "pip", "install", "--constraint", ROOT / "constraints.txt", *packages, cwd=tmp_path)
+    tests = "tests/jobs", "tests/plugin/test_only_what_is_shown.py"
+    assert " passed" in call(
+        tools / "python", "-m", "pytest", "-n0", "-p", "no:cacheprovider", *tests, cwd=source
+    )
+
+
 def test_the_site_builds_on_the_newest_python_and_its_mkdocs_jupyter(source, tmp_path):
     tools = new_environment("3.14", tmp_path)
     for page in (

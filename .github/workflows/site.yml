@@ -23,6 +23,8 @@ jobs:
         with:
           python-version: |
             3.14
+            3.13
+            3.12
             3.11
       - uses: actions/setup-go@v6  # for actionlint
         with:

@@ -57,7 +57,9 @@ class Chart(Canvas):
         self._ends: list[tuple[float, str, str]] = []
         self._labels: list[Any] = []
         with style.styled():
-            self._axes = self._figure.add_axes(self._box(LEFT, BOTTOM, style.WIDTH - LEFT, height - BOTTOM - TOP))
+            self._axes = self._figure.add_axes(
+                self._box(LEFT, BOTTOM, style.WIDTH - LEFT, height - BOTTOM - TOP)
+            )
             self._axes.set(xlabel=x, xmargin=0.02, **{f"{axis}scale": "log" for axis in log})
             self._heading = self._figure.text(0, 0, y, color=style.MUTED)
             for name, axis in ("x", self._axes.xaxis), ("y", self._axes.yaxis):
@@ -151,7 +153,10 @@ class Chart(Canvas):
             return self._draw(png)
         with np.printoptions(floatmode="unique", legacy=False):
             calls = repr((self._calls, self._rows, self.height, png))
-        return remembered(calls, lambda: self._draw(png))
+        picture = remembered(calls, lambda: self._draw(png))
+        with style.styled():
+            self._finish()  # Whether it was drawn or remembered, the chart is left in one state.
+        return picture
 
     def _draw(self, png: bool) -> Picture:
         self._figure.set_size_inches(np.array([style.WIDE, TALLER * self.height]) / 72)

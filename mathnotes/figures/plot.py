@@ -58,7 +58,9 @@ class Plot:
             [*map(float, (*a.get_position().bounds, *a.get_xlim(), *a.get_ylim()))] for a in self._figure.axes
         ]
         width, height = svg_size(svg)
-        return Picture(svg, base64.b64encode(image).decode(), width, height, axes, reading.words(self._figure))
+        return Picture(
+            svg, base64.b64encode(image).decode(), width, height, axes, reading.words(self._figure)
+        )
 
     def _svg(self, **options: Any) -> str:
         svg = self._save("svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")), **options)

@@ -18,7 +18,9 @@ UNSEEN = ("backend", "interactive")  # settings that change no picture
 
 def remembered(calls: str, draw: Callable[[], Picture]) -> Picture:
     """`calls` must say all that went into the drawing, apart from matplotlib's settings."""
-    settings = repr([matplotlib.rcParams[name] for name in matplotlib.rcParams if not name.startswith(UNSEEN)])
+    settings = repr(
+        [matplotlib.rcParams[name] for name in matplotlib.rcParams if not name.startswith(UNSEEN)]
+    )
     path = cache.folder() / "pictures" / cache.digest(calls, settings, _version())
     if stored := cache.read(path):
         picture = Picture(**json.loads(stored))
@@ -32,6 +34,15 @@ def remembered(calls: str, draw: Callable[[], Picture]) -> Picture:
 @functools.cache
 def _version() -> str:
     package = Path(__file__).parent.parent
-    own = [*sorted(package.glob("figures/*.py")), *(package / name for name in ("hangul.py", "numerals.py", "report/model.py"))]
+    own = [
+        *sorted(package.glob("figures/*.py")),
+        *(package / name for name in ("hangul.py", "numerals.py", "report/model.py")),
+    ]
     font_size = str(pylopdf_fonts_ko.sans_path().stat().st_size)
-    return cache.digest(*(path.read_bytes() for path in own), matplotlib.__version__, np.__version__, PIL.__version__, font_size)
+    return cache.digest(
+        *(path.read_bytes() for path in own),
+        matplotlib.__version__,
+        np.__version__,
+        PIL.__version__,
+        font_size,
+    )

@@ -34,6 +34,7 @@ CARRIERS = tuple(
         "cache.py",
         "estimate.py",
         "hangul.py",
+        "margins.py",
         "numerals.py",
     )
 )

@@ -10,7 +10,6 @@ import psutil
 
 from mathnotes.jobs import inputs, store
 from mathnotes.jobs.computing import Announce, without_running
-from mathnotes.jobs.inputs import Inputs
 from mathnotes.jobs.job import Job, Outcome, Pending
 from mathnotes.jobs.process import Finished, Run
 from mathnotes.kernels.threads import cores
@@ -34,6 +33,7 @@ class Keeper:
         self._running: dict[str, Run] = {}
         self._doubted: set[str] = set()
         self._open: Collection[str] = ()
+        self._started_at: dict[str, float] = {}
         self._last_took: dict[str, float] = {}
         self._lock = threading.Lock()
 
@@ -43,7 +43,7 @@ class Keeper:
             for job in jobs:
                 if self._wanted.get(job.name) != job:
                     self._want(job)
-            self._drop_outdated()
+            self._refresh()
             return {job.name: self._outcome(job.name) for job in jobs}
 
     def keep_only(self, names: Collection[str]) -> None:
@@ -54,14 +54,14 @@ class Keeper:
             self._start_next()
 
     def refresh(self) -> bool:
-        """Start again whatever used a file that has changed. True if a result that was shown is now gone."""
+        """Start again whatever used a file that has changed. True if there was any."""
         with self._lock:
-            return self._drop_outdated()
+            return self._refresh()
 
-    def doubt_all(self) -> None:
-        """Something has changed that any job may have looked for. A failure is tried again at once."""
+    def doubt(self, before: float) -> None:
+        """Something changed at this time that any job may have looked for. A failure is tried again at once."""
         with self._lock:
-            self._doubted = {name for name, job in self._wanted.items() if not job.frozen and not job.pure}
+            self._doubted |= {name for name, started in self._started_at.items() if started < before}
 
     def prefer(self, names: Collection[str]) -> None:
         """These jobs go first: someone is looking at their page."""
@@ -99,19 +99,18 @@ class Keeper:
         if name in self._running:
             self._running.pop(name).kill()
 
-    def _drop_outdated(self) -> bool:
+    def _outdated(self) -> set[str]:
         now = functools.cache(inputs.state)
-
-        def has_changed(used: Inputs) -> bool:
-            return any(now(path) != state for path, state in used.items())
-
-        for name, run in list(self._running.items()):
+        used = [(name, done.inputs) for name, done in self._done.items()]
+        for name, run in self._running.items():
             run.journal.follow()
-            if has_changed(run.journal.inputs):
-                self._running.pop(name).kill()
-        outdated = [name for name, done in self._done.items() if has_changed(done.inputs)]
+            used.append((name, run.journal.inputs))
+        return {name for name, files in used if any(now(path) != state for path, state in files.items())}
+
+    def _refresh(self) -> bool:
+        outdated = self._outdated()
         for name in outdated:
-            self._last_took[name] = self._done.pop(name).seconds
+            self._drop(name)
             if self._wanted[name].frozen:
                 self._want(self._wanted[name])
         self._start_next()
@@ -122,6 +121,8 @@ class Keeper:
             return False
         if name not in self._done:
             return True
+        if self._wanted[name].frozen or self._wanted[name].pure:
+            return False
         return name in self._doubted and (name in self._open or isinstance(self._outcome(name), Problem))
 
     def _start_next(self) -> None:
@@ -140,6 +141,7 @@ class Keeper:
     def _start(self, job: Job) -> None:
         self._announce(job)
         self._doubted.discard(job.name)
+        self._started_at[job.name] = time.time()
         run = self._running[job.name] = Run(job, self._root)
         run.give_way(AFTER_THE_SERVER)
         threading.Thread(target=self._attend, args=(run,)).start()
@@ -151,6 +153,6 @@ class Keeper:
                 return  # It was stopped.
             del self._running[run.job.name]
             self._done[run.job.name] = finished
-            self._drop_outdated()
+            self._refresh()
         self._on_finish()
         store.save(self._root, run.job, finished)

@@ -16,9 +16,21 @@ NOT_RUN = "this code would not be run; start it with ```python, or with ```text 
 
 
 def of_markdown(text: str, document: Document) -> list[Any]:
-    """The code cells of a lab in jupytext's or MyST's Markdown, whose text is already the document's."""
+    """The code cells of a lab in jupytext's or MyST's Markdown, whose text is already the document's.
+
+    Markdown cells that are tagged to be left out become blank lines in it.
+    """
     is_myst = bool(re.search(r"^`{3,} *\{code-cell\}", document.text, re.MULTILINE))
     cells = _read(PYTHON + document.text, "md:myst" if is_myst else "md", document).cells
+    at = 0
+    for cell in cells:
+        found = re.compile(f"^{re.escape(cell.source)}$", re.MULTILINE).search(document.text, at)
+        if found and cell.cell_type == "markdown" and "remove-cell" in _tags(cell):
+            blank = "\n" * cell.source.count("\n")
+            document.text = document.text[: found.start()] + blank + document.text[found.end() :]
+            at = found.start()
+        elif found:
+            at = found.end()
     return [
         cell for cell in cells if cell.cell_type == "code" and not _in_another_language(cell, document.text)
     ]

@@ -123,8 +123,8 @@ class Preview:
                 return
             self._asked.clear()
             before, self._seen = self._seen, self._look()
-            if self._seen.others != before.others:
-                self.keeper.doubt_all()
+            for path, _ in self._seen.others.items() ^ before.others.items():
+                self.keeper.doubt(before=_changed_at(path))
             heard = complaints.during(build, self._config)
             if heard.crashed:
                 self.keeper.keep_only(())
@@ -152,6 +152,13 @@ class Preview:
                     elif inputs.is_content(name):
                         look.others[path] = inputs.state(path)
         return look
+
+
+def _changed_at(path: str) -> float:
+    try:
+        return max(os.path.getctime(path), os.path.getmtime(path))
+    except OSError:
+        return time.time()
 
 
 def _holds(file: str, text: bytes) -> bool:

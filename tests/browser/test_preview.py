@@ -114,15 +114,55 @@ def test_a_mistake_is_seen_from_anywhere_and_marked_where_it_stands(author):
     author.sees("x > 2", "mark.mistake")
 
 
-def test_a_slip_in_the_configuration_is_shown_and_can_be_mended(author):
+def test_each_slip_in_the_configuration_is_shown_at_its_line_and_can_be_mended(shared_project, server):
+    config = (shared_project.root / "mkdocs.yml").read_text(encoding="utf-8")
+    for right, wrong, said in [
+        ("time_limit: 120", "time_limit: 300s", "time_limit must be"),
+        ("time_limit: 120", "time_limt: 120", "time_limt"),
+        ("노트: notes/", "노트: note/", "did you mean &#39;notes/&#39;|add one|choose from"),
+        ("name: material", "name: matrial", "Unrecognised theme name"),
+        ("font: false", "font: a: b", "mapping values are not allowed"),
+        ("- attr_list", "- attr_lst", "attr_lst"),
+    ]:
+        line = config[: config.index(right)].count("\n") + 1
+        shared_project.write("mkdocs.yml", config.replace(right, wrong))
+        wait_for(
+            lambda line=line, said=said: re.search(rf"mkdocs.yml:{line}: [^<]*({said})", fetch(server)), 20
+        )
+    shared_project.write("mkdocs.yml", config)
+    wait_for(lambda: "처음" in (page := fetch(server)) and 'class="problems"' not in page)
+
+
+def test_a_browser_follows_a_crash_and_its_mending(author):
     config = (author.project.root / "mkdocs.yml").read_text(encoding="utf-8")
     author.page.goto(author.address)
-    author.save("mkdocs.yml", re.sub(r"time_limit: \d+", "time_limit: 300s", config))
+    author.save("mkdocs.yml", config.replace("name: material", "name: matrial"))
     author.saved.clear()
-    author.sees("time_limit", ".problems")
+    author.sees("matrial", ".problems")
     author.save("mkdocs.yml", config)
     author.saved.clear()
     author.sees("처음")
+
+
+def test_a_dead_link_and_a_missing_image_are_marked_in_place(author):
+    author.save(author.note, "# 제목\n\n[가](gone.md) [나](gone.md)\n\n![](<없는 그림.png>) [다](#nowhere)")
+    author.open()
+    expect(author.page.locator("mark.mistake")).to_have_text(
+        ["gone.md", "gone.md", "없는 그림.png", "#nowhere"]
+    )
+
+
+def test_the_last_build_is_served_while_the_next_one_runs(project):
+    wait = "import os, time\ndef on_env(env, **_):\n    while os.path.exists('hold'):\n        open('held', 'w'); time.sleep(0.02)"
+    project.write("wait.py", wait)
+    project.edit("mkdocs.yml", "plugins:", "hooks: [wait.py]\nplugins:")
+    with project.serving() as address:
+        project.write("hold", "")
+        project.write("docs/index.md", "# 새 글")
+        wait_for((project.root / "held").exists)
+        assert "처음" in words(fetch(address))
+        (project.root / "hold").unlink()
+        wait_for(lambda: "새 글" in words(fetch(address)))
 
 
 def test_a_page_that_is_renamed_and_renamed_back_returns(author):
@@ -136,16 +176,19 @@ def test_a_page_that_is_renamed_and_renamed_back_returns(author):
     author.sees("초안이다")
 
 
-def test_a_caption_or_a_new_library_computes_nothing_again(project, tmp_path):
-    project.variables["PYTHONPATH"] = str(libraries := tmp_path / "site-packages")
-    libraries.mkdir()
-    project.add_note("a", "report.table('t', Table({'x': ''}, [[1]]))", "{{ table t }}\n: 첫 설명")
+def test_a_caption_computes_nothing_again_and_a_file_that_appears_does(project):
+    project.add_note(
+        "a",
+        "import os; report.table('t', Table({'x': ''}, [[77 + os.path.exists('docs/flag')]]))",
+        "{{ table t }}\n: 첫 설명",
+    )
     with project.serving() as address:
         wait_for(lambda: "<table" in fetch(f"{address}notes/a/"))
-        (libraries / "newcomer.py").write_text("")
         project.edit("docs/notes/a.md", "첫 설명", "새 설명")
         wait_for(lambda: "새 설명" in words(fetch(f"{address}notes/a/")))
-    assert project.log().count("running mathnotes/experiments/a.py") == 1
+        assert project.log().count("running mathnotes/experiments/a.py") == 1
+        project.write("docs/flag", "")
+        wait_for(lambda: "78" in words(fetch(f"{address}notes/a/")))
 
 
 def test_other_watches_still_work(project):
@@ -162,3 +205,4 @@ def test_the_other_ways_to_serve(project, option, waits):
     project.add_note("a", "report.value('x', '', 17)", "값 {{ x }}.")
     with project.serving(option) as address:
         wait_for(lambda: "값 17." in words(fetch(f"{address}notes/a/")), 0 if waits else 90)
+        wait_for(lambda: "STIX" in fetch(f"{address}assets/fonts/math.LICENSE.txt"))

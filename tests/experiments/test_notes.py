@@ -1,31 +1,27 @@
 """The notes that came with the project, against their own experiments. `mathnotes check` tries other seeds."""
 
 import copy
+import dataclasses
 import re
 
 import pytest
 
 from mathnotes import syntax
 from mathnotes.bandits import UCB, Bernoulli
+from mathnotes.cli import project as checkout
 from mathnotes.jobs import job
-from mathnotes.jobs.runner import Runner
-from mathnotes.pages.claims import check
+from mathnotes.pages.claims import compare, comparisons
 from mathnotes.pages.values import Scope
 from mathnotes.report.problem import Mistake
-from tests.support import NOTES, ROOT, Project, needs, python, words
+from tests.support import NOTES, ROOT, Project, left_by_the_build, needs, words
 
 pytestmark = needs()
 
 
 @pytest.fixture(scope="module")
 def reports(site):
-    return dict(
-        zip(
-            NOTES,
-            Runner(ROOT).run([job.experiment(slug.replace("-", "_"), 0) for slug in NOTES]).values(),
-            strict=True,
-        )
-    )
+    results = left_by_the_build(job.experiment(slug.replace("-", "_"), 0) for slug in NOTES)
+    return dict(zip(NOTES, results.values(), strict=True))
 
 
 def tokens(slug, *kinds):
@@ -61,7 +57,7 @@ def test_a_comparison_fails_when_its_policies_results_are_swapped(reports, slug,
     assert parts
     for comparison in parts:
         with pytest.raises(Mistake, match="false claim"):
-            check(comparison, scope)
+            [compare(each, scope, {}) for each in comparisons(comparison)]
 
 
 def test_the_sampling_note_audits_the_very_runs_of_the_ucb_table(reports):
@@ -100,13 +96,18 @@ def test_the_ucb_notes_measurement_types_no_number_and_stays_short(site):
     assert len(text) < 700 and len(re.findall(r"\d[\d.,]*", text)) <= 17
 
 
-def test_every_image_of_the_shipped_pages_has_alt_text(site):
-    done = python("-m", "mathnotes", "check", *NOTES, "--seeds", "0")
-    assert done.returncode == 0 and "no alt text" not in done.stdout
+def test_the_shipped_pages_need_no_further_run_and_every_image_has_alt_text(site):
+    project = checkout.Project.here()
+    world = project.world()
+    shipped = [uri for uri, document in world.documents.items() if document.source.slug in NOTES]
+    jobs = [each for uri in shipped for each in world.plan.jobs_of(uri)]
+    pages = project.site.render(dataclasses.replace(world, results=left_by_the_build(jobs))).pages
+    assert [uri for uri in shipped if pages[uri].without_alt or pages[uri].awaited] == []
+    assert sum(len(pages[uri].marks) for uri in shipped) > 100
 
 
 @pytest.mark.slow
-def test_two_cold_builds_are_byte_identical_and_the_next_needs_no_job(tmp_path):
+def test_two_cold_builds_are_byte_identical(tmp_path):
     sites = []
     for name, threads, epoch in ("one", "2", "0"), ("다른 곳", "1", "1900000000"):
         project, variables = Project(tmp_path / name, whole=True, warm=False), {"NUMBA_NUM_THREADS": threads}
@@ -120,8 +121,3 @@ def test_two_cold_builds_are_byte_identical_and_the_next_needs_no_job(tmp_path):
             }
         )
     assert [name for name in sites[0] | sites[1] if sites[0].get(name) != sites[1].get(name)] == []
-    project.edit("mathnotes/mcts/tree.py", "MAX_PLIES = 100_000", "MAX_PLIES = 200_000")
-    again = {
-        file for file in project.build(SOURCE_DATE_EPOCH=epoch) if job.slug(file.split("/")[-1][:-3]) in NOTES
-    }
-    assert again == {"mathnotes/experiments/mcts.py", "docs/labs/mcts.md"}

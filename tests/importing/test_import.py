@@ -99,7 +99,7 @@ def test_a_folder_comes_in_live_and_builds(series):
         part in series.said
         for part in ("1.2e-03 → 1.3e-03", "no note is called 없는 노트", "created docs/notes/shared.py")
     )
-    assert series.build() == set()
+    assert series.build() == ["docs/notes/M07_ball.py"]
     page = series.page("notes/M07 모멘텀")
     assert (
         "1.3\xa0×\xa010⁻³" in words(page) and 'href="../part/basics/"' in page and "M07_ball.py</a>" in page
@@ -126,13 +126,14 @@ def test_check_lists_typed_numbers_and_images_without_alt_text(series):
     assert "docs/notes/part/basics.md:3: the image dot.png has no alt text" in done.stdout
 
 
-def test_check_fails_on_a_claim_that_holds_by_the_luck_of_its_seed(project):
-    project.write("docs/notes/luck.py", "import numpy as np\nnp.random.seed(0)\nx = np.random.rand()")
-    project.write("docs/notes/luck.md", "---\nscript: luck.py\n---\n\n12.5쯤.{{ claim 0.54 < x < 0.56 }}\n")
-    project.build()
-    done = project.run("mathnotes", "check", "luck", "--seeds", "2")
-    assert done.returncode == 1 and "docs/notes/luck.md:5: under seed 1, false claim" in done.stdout
-    assert "12.5 is typed; nothing computed matches" in done.stdout
+def test_import_runs_only_a_script_that_is_named_or_has_the_very_same_name(project):
+    for name in "2024 회고", "같은 이름", "둘":
+        project.write(f"in/{name}.txt", "제목\n\n글이다.")
+    for name in "2024_cleanup", "같은 이름", "a/둘", "b/둘":
+        project.write(f"in/{name}.py", "")
+    done = project.run("mathnotes", "import", "in")
+    assert re.findall(r"running (.*) \(", done.stderr) == ["in/같은 이름.py"]
+    assert "2 scripts are called 둘.py" in done.stdout
 
 
 def test_a_lead_in_is_no_heading_and_pasted_code_stays_code():

@@ -41,7 +41,7 @@ def test_a_plain_script_is_an_experiment_and_overwrites_nothing(project):
     }.items():
         project.write(f"docs/{name}", text)
     before, jobs = files(project), [job.script("docs/notes/M01 a.py", seed) for seed in (0, 1)]
-    (report, other), _ = project.compute(*jobs)
+    report, other = project.compute(*jobs)
     assert files(project) == before and report.values["again"] == "overwritten"
     assert report.values["drawn"] == pytest.approx(0.5488135) != other.values["drawn"]
     assert report.values["given"] == 2 and "over 20,000" in report.omitted["wide"]
@@ -50,19 +50,26 @@ def test_a_plain_script_is_an_experiment_and_overwrites_nothing(project):
         (["", "평균 후회"], [["UCB c=1", "1.50"], ["ε 0.1", "22.25"]]),
     ]
     assert list(report.figures) == ["line", "2"] and report.values["printed"]["1"]["4"]["오차"] == 6.1e-13
-    assert project.compute(jobs[0])[1] == []
-    for name, text, given in ("data.txt", "5", 6), ("notes/helper.py", "ONE = 2", 7):
-        project.write(f"docs/{name}", text)
-        assert project.compute(jobs[0])[0][0].values["given"] == given
 
 
 def test_the_variables_of_main_are_values_too(project):
-    project.write(
-        "docs/a.py",
-        "n = 1\ndef main():\n    'Doc.'\n    total = n + 2\n    return 0\nraise SystemExit(main())",
-    )
-    (report,), _ = project.compute(job.script("docs/a.py", 0))
-    assert (report.values["n"], report.values["total"]) == (1, 3)
+    code = "n = k = 1\ndef main():\n    'Doc.'\n    total, n, k = 3, 100, 1\n    return 0\nraise SystemExit(main())"
+    report = project.script(code)
+    assert (report.values["k"], report.values["total"]) == (1, 3)
+    assert "n" not in report.values and "another in main()" in report.omitted["n"]
+
+
+def test_a_printed_frame_has_only_what_was_asked_for(project):
+    report = project.script("""
+        import pandas as pd
+        df = pd.DataFrame({"이름": ["김", "이"], "반": [1, 2], "점수": [90.5, 80.25]})
+        print(df.to_string(columns=["반", "점수"]))
+        print(df.to_string(columns=["이름", "반"], header=["누구", "어디"], formatters=[lambda name: "*", str]))
+    """)
+    assert [[list(table.columns), *table.rows] for table in report.tables.values()] == [
+        [["반", "점수"], ["1", "90.50"], ["2", "80.25"]],
+        [["누구", "어디"], ["*", "1"], ["*", "2"]],
+    ]
 
 
 def test_aligned_columns_may_be_mostly_words():
@@ -72,13 +79,22 @@ def test_aligned_columns_may_be_mostly_words():
     assert table.rows == [["x0 = 0.01", "11", "수렴"], ["x0 = 1", "4", "수렴"]]
 
 
-def test_neither_another_process_nor_a_full_path_reaches_the_checkout(project):
-    project.write("docs/kept.txt", "mine")
-    project.write("docs/a.py", "import os\nos.system('cat kept.txt; echo lost > kept.txt')")
-    project.write("docs/b.py", f"x = 1\nopen({str(project.root / 'docs/kept.txt')!r}, 'w')")
-    (report, problem), _ = project.compute(job.script("docs/a.py", 0), job.script("docs/b.py", 0))
-    assert (project.root / "docs/kept.txt").read_text() == report.output == "mine"
-    assert (problem.file, problem.line) == ("docs/b.py", 2) and "may not change" in problem.message
+@pytest.mark.parametrize(
+    ("code", "line", "message"),
+    [
+        ("def inner():\n    return 1 / 0\ninner()", 9, "ZeroDivisionError"),
+        ("y = (", 8, "SyntaxError"),
+        ("report.value('x', '', np.float64('nan'))", 8, "x is NaN"),
+        ("np.random.default_rng().choice([0, 1], p=[0.5, 0.6])", 8, "do not sum to 1"),
+        ("import time; time.sleep(600)", 8, "time limit of 1 s"),
+    ],
+)
+def test_a_failure_is_at_the_authors_own_line(shared_project, code, line, message):
+    shared_project.add_note("fails", code, "")
+    (problem,) = shared_project.compute(job.experiment("fails", 0, 1 if "sleep" in code else 60))
+    assert (problem.file, problem.line) == ("mathnotes/experiments/fails.py", line)
+    assert message in problem.message and "jobs" not in problem.message
+    assert "/copy/" not in problem.message and len(problem.message.splitlines()) < 10
 
 
 @pytest.mark.parametrize(

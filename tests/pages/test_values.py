@@ -29,6 +29,18 @@ def test_particles_agree_with_the_values_before_them():
     assert text_of(draw(text, REPORT)) == "61.1로, 330.6으로, 89.3%가 330.6은 −1.63 × 10⁵²이"
 
 
+def test_arithmetic_shows_what_rounding_left():
+    assert text_of(draw("{{ top - 0.3:.1e }}", REPORT)) == "5.6 × 10⁻¹⁷"
+
+
+@pytest.mark.parametrize("opener", ["- ", "> ", "1. "])
+def test_blocks_nested_too_deeply_are_refused_and_the_rest_is_read(opener):
+    said = refusals(f"가\n\n{opener * 70}나\n\n{{{{ nothing }}}}", REPORT)
+    assert said[0].startswith("notes/a.md:3: this is nested too deeply") and said[1].startswith(
+        "notes/a.md:5:"
+    )
+
+
 def test_labels_stay_text_unless_they_ask_for_math():
     page = draw("{{ name }}\n\n{{ table t }}\n\n{{ source code }}", REPORT)
     assert text_of(page).count(LABEL) == 4 and page.count("<math") == 1 and "x = '`````'" in text_of(page)
@@ -68,8 +80,10 @@ def test_a_caption_in_the_note_has_math_and_values_and_is_numbered():
         ("{{ share:.0% }}{{ claim share > 0.8 }}", "89% ± 1% > 80%"),
         ("{{ claim near(share, 90%, within=5%) }}", "허용한 폭: 5%"),
         ("{{ claim near(regret.fast / 60, 1, within=15%) }}", "(61.1 ± 2.0) ÷ 60 ≈ 1 "),
-        ("{{ claim share.se < 1 }}", "한 번 돌려 얻은"),
-        ("{{ claim top < 1 }}", "한 번 돌려 얻은"),
+        ("{{ claim share.se < 1 }}", "코드가 낸 값을 그대로"),
+        ("{{ claim top < 1 }}", "코드가 낸 값을 그대로"),
+        ("{{ claim top - 0.3 == 0 }}", "0.3 − 0.3 = 0"),
+        ("{{ claim top - 0.3 > 1e-17 }}", "0.3 − 0.3 > 1"),
         ("{{ claim top == 0.3 }}", "0.3 = 0.3"),
         ("{{ claim pi > 3 }}", "정확히 계산한 값"),
     ],
@@ -94,6 +108,8 @@ def test_a_mark_shows_what_was_checked_in_the_sentences_own_numbers(sentence, sh
         ("{{ claim 1 / d < 3 }}", "may be 0"),
         ("{{ claim top > 0.3 }}", "does not hold"),
         ("{{ claim top - 0.3 > 0 }}", "does not hold"),
+        ("{{ claim top - 0.3 < 1e-20 }}", "does not hold"),
+        ("{{ claim near(top, 0.3, within=1e-20) }}", "may differ by 5.6e-17"),
         ("{{ claim near(d, 1, within=1) }}", "may differ by 1.8"),
         ("{{ claim d == share }}", "must state its tolerance"),
         ("{{ claim not d > 5 }}", "failing to find a difference"),

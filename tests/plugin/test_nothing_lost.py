@@ -41,11 +41,12 @@ def test_a_stopped_build_leaves_no_process_and_the_next_one_works(project, stop)
     project.add_note("one", ANSWER, "답 {{ x }}")
     project.build()
     project.edit("mathnotes/experiments/one.py", "42)", "__import__('time').sleep(600))")
+    started = project.root / "started"
     project.write(
-        "docs/labs/wait.md", "```python\nopen('started', 'w'); __import__('time').sleep(600)\n```\n"
+        "docs/labs/wait.md", f"```python\nopen({str(started)!r}, 'w'); __import__('time').sleep(600)\n```\n"
     )
     build = project.start("mkdocs", "build")
-    wait_for((project.root / "docs/labs/started").exists)
+    wait_for(started.exists)
     children = psutil.Process(build.pid).children(recursive=True)
     assert len(children) == 3
     os.killpg(build.pid, stop)

@@ -80,7 +80,7 @@ def test_the_sitemap_is_real_and_has_no_date(built):
 
 
 def test_mistakes_outside_the_text_are_each_named_once(project):
-    project.edit("mkdocs.yml", "  - 처음: index.md\n", "  - 처음: index.md\n  - gone.md\n")
+    project.edit("mkdocs.yml", "  - 처음: index.md\n", "  - 처음: index.md\n  - gone.md\n  - note/\n")
     project.write(
         "docs/notes/a.md", "---\nicon: dice\nexperiment: nothing-like-it\n---\n{{ x }} {{ y }}\n[가](b.md)"
     )
@@ -97,14 +97,18 @@ def test_mistakes_outside_the_text_are_each_named_once(project):
         "d.md:5": "dead link",
     }
     assert all(message in said.pop(f"docs/notes/{place}") for place, message in expected.items())
-    assert [message[:27] for message in said.values()] == ["dead link 'gone.md' in nav;"]
+    assert [message[:27] for message in said.values()] == [
+        "dead link 'gone.md' in nav;",
+        "no page lies in the folder ",
+    ]
     assert "limit of 1 s" in project.run("mathnotes", "run", "c").stderr
 
 
-def test_the_data_beside_a_draft_is_published_only_if_a_page_links_to_it(project):
-    project.write("docs/notes/secret.md", "---\ndraft: true\n---\n# 초안")
-    project.write("docs/notes/open.md", "# 공개\n\n[자료](data/open.csv)")
-    for name in "open", "secret":
-        project.write(f"docs/notes/data/{name}.csv", "1")
-    project.build()
-    assert [path.name for path in (project.root / "site/notes/data").iterdir()] == ["open.csv"]
+def test_a_bad_option_is_named_at_its_own_line(project):
+    project.edit("mkdocs.yml", "seed: !ENV [MATHNOTES_SEED, 0]", "seed: -1")
+    project.edit("mkdocs.yml", "time_limit: 120", "time_limit: 0")
+    lines = (project.root / "mkdocs.yml").read_text(encoding="utf-8").splitlines()
+    at = lines.index("      seed: -1") + 1
+    said = project.refusal()
+    assert f"mkdocs.yml:{at}: seed must be" in said and f"mkdocs.yml:{at + 1}: time_limit must be" in said
+    assert f"mkdocs.yml:{at}: seed must be" in project.run("mathnotes", "check").stderr

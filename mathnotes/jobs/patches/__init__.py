@@ -2,7 +2,6 @@
 
 import functools
 import gc
-import sys
 
 from mathnotes.jobs.patches import figures, files, seeds, workers
 
@@ -15,6 +14,3 @@ def install() -> None:
     seeds.install()
     workers.install()
     figures.install()
-    if any("from multiprocessing." in argument for argument in sys.orig_argv):
-        # A spawned worker runs the top of the script again, and must draw there what its parent drew.
-        seeds.begin()

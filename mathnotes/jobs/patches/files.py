@@ -6,6 +6,7 @@ What is read goes into the journal. A change lands in the job's copy, or is refu
 import functools
 import importlib.util
 import os
+import re
 import sys
 import threading
 from pathlib import Path
@@ -19,7 +20,7 @@ from mathnotes.jobs.job import current
 from mathnotes.jobs.paths import is_installed, within
 
 CACHE_VARIABLES = ("MPLCONFIGDIR", "NUMBA_CACHE_DIR", "HF_HOME", "TORCH_HOME", "PYTHONPYCACHEPREFIX")
-DEVICES = ("/dev/", "/proc/", "/sys/")
+DEVICE = re.compile(r"/(dev|proc|sys)(/|$)")
 MODULE_SEARCHERS = ("importlib", "_frozen_importlib", "pkgutil")  # They list folders on their own behalf.
 
 _hearing = threading.local()
@@ -57,7 +58,7 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
 
 def _open(given: object, mode: str | None, flags: int) -> None:
     path = _path(given)
-    if not path or path.startswith(DEVICES):
+    if not path or DEVICE.match(path):
         return
     if not flags & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC):
         _read(path)
@@ -154,7 +155,7 @@ def _use(path: str) -> None:
     _used.add(path)
     path = os.path.abspath(path)
     source = workspace.original(path)
-    if not (is_installed(source) or source.startswith(DEVICES) or _is_disposable(source) or _was_made(path)):
+    if not (is_installed(source) or DEVICE.match(source) or _is_disposable(source) or _was_made(path)):
         journal.write("used", source, inputs.state(source))
 
 

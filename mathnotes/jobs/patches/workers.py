@@ -19,19 +19,27 @@ from mathnotes.jobs.paths import is_authors
 
 Function = Callable[..., Any]
 
+IS_SPAWNED = any("from multiprocessing." in argument for argument in sys.orig_argv)
+
 _handed_out: collections.Counter[str] = collections.Counter()
 
 
 def install() -> None:
+    if IS_SPAWNED:  # It runs the top of the script again, and must draw there what the job drew.
+        seeds.begin()
     if hasattr(os, "fork"):
-        os.register_at_fork(
-            after_in_parent=lambda: _next_name("fork"),
-            after_in_child=lambda: _begin(_next_name("fork")),
-        )
+        os.register_at_fork(after_in_parent=lambda: _next_name("fork"), after_in_child=_after_fork)
     when_imported("multiprocessing.process", lambda module: _patch_process(module.BaseProcess))
     when_imported("multiprocessing.pool", lambda module: _patch_pool(module.Pool))
     when_imported("concurrent.futures.process", lambda module: _patch_executor(module.ProcessPoolExecutor))
     when_imported("joblib.parallel", lambda module: _patch_joblib(module.Parallel))
+
+
+def _after_fork() -> None:
+    if IS_SPAWNED and not seeds.stream:  # The child of a fork server has yet to run the top of the script.
+        seeds.begin()
+    else:
+        _begin(_next_name("fork"))
 
 
 def _next_name(kind: str) -> str:
@@ -83,7 +91,8 @@ def _patch_process(kind: Any) -> None:
     plain_start = kind.start
 
     def start(process: Any) -> None:
-        process.run = _task(_next_name("process"), process.run)
+        target = getattr(process._target, "__name__", type(process).__name__)
+        process.run = _task(_next_name(f"process {target}"), process.run)
         try:
             plain_start(process)
         finally:

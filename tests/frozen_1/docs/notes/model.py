@@ -1,0 +1,2 @@
+def fit(data):
+    return sum(data) / len(data)
