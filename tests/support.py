@@ -157,8 +157,7 @@ class Project:
     @contextlib.contextmanager
     def serving(self, *options):
         """Run `mkdocs serve`, and give its address."""
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            address = f"127.0.0.1:{probe.getsockname()[1]}"
+        address = free_address()
         server = self.start("mkdocs", "serve", "-a", address, *options)
         try:
             wait_for(lambda: "Serving on" in self.log() or server.poll() is not None, 600)
@@ -167,6 +166,11 @@ class Project:
         finally:
             server.send_signal(signal.SIGINT)
             server.wait(30)
+
+
+def free_address():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return f"127.0.0.1:{probe.getsockname()[1]}"
 
 
 def left_by_the_build(jobs):

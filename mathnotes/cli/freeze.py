@@ -16,6 +16,7 @@ from mathnotes.pages.world import World
 from mathnotes.report import Report
 from mathnotes.report.problem import Problem
 
+LISTED = 12  # files
 QUOTED_NOTE = re.compile(r"""notes(?:\.([\w-]+)|\[["']([^]]+)["']\])""")
 
 
@@ -68,8 +69,11 @@ def _freeze(project: Project, job: Job) -> list[Problem]:
         if job.target == SCRIPT:
             run = dataclasses.replace(run, outcome=_without_unshown_text(run.outcome, quoted))
         kept.append(run)
-    frozen.save(project.root, job, kept)
+    read = frozen.save(project.root, job, kept)
     click.echo(f"froze {len(kept)} run(s) of {job.file} in {frozen.file_of(job)}; commit it")
+    if read:
+        more = f" and {len(read) - LISTED} more" if len(read) > LISTED else ""
+        click.echo(f"  with the files that it read: {', '.join(read[:LISTED])}{more}")
     return [problem for uri in users for problem in pages[uri].problems]
 
 

@@ -166,7 +166,9 @@ class Chart(Canvas):
         self._figure.set_size_inches(np.array([style.WIDTH, self.height]) / 72)
         picture = super().render(png=png)
         series = ", ".join(label for _, label, _ in self._ends if label)
-        picture.wide, picture.alt = wide, picture.alt + f". 계열: {series}" * bool(series)
+        if series:
+            picture.alt += f". 계열: {series}"
+        picture.wide = wide
         picture.wide_size = svg_size(wide)
         return picture
 

@@ -11,17 +11,19 @@ import PIL
 import pylopdf_fonts_ko
 
 from mathnotes import cache
+from mathnotes.figures import style
 from mathnotes.report.model import Picture
 
 UNSEEN = ("backend", "interactive")  # settings that change no picture
 
 
 def remembered(calls: str, draw: Callable[[], Picture]) -> Picture:
-    """`calls` must say all that went into the drawing, apart from matplotlib's settings."""
+    """`calls` must say all that went into the drawing, apart from the style and matplotlib's settings."""
     settings = repr(
         [matplotlib.rcParams[name] for name in matplotlib.rcParams if not name.startswith(UNSEEN)]
     )
-    path = cache.folder() / "pictures" / cache.digest(calls, settings, _version())
+    look = repr([value for name, value in vars(style).items() if name.isupper()])
+    path = cache.folder() / "pictures" / cache.digest(calls, settings, look, _version())
     if stored := cache.read(path):
         picture = Picture(**json.loads(stored))
         picture.wide_size = (picture.wide_size[0], picture.wide_size[1])

@@ -21,8 +21,8 @@ from mathnotes.report.problem import Mistake, Problem
 
 FORMAT = 1
 FOLDER = "frozen"
-MISSING = "missing"
-# These carry a result and compute none of its numbers, so a new version of them leaves a frozen result alone.
+ABSENT = "missing"
+# The tool's own code counts as a library does: a new version of it leaves a frozen result alone.
 CARRIERS = tuple(
     f"mathnotes/{name}"
     for name in (
@@ -44,8 +44,11 @@ def file_of(job: Job) -> str:
     return f"{FOLDER}/{job.file}.json"
 
 
-def save(root: Path, job: Job, runs: Sequence[Finished]) -> None:
-    """Store the job's run, and its further runs in order. The old file stays until the new one is whole."""
+def save(root: Path, job: Job, runs: Sequence[Finished]) -> list[str]:
+    """Store the job's run, and its further runs in order. The old file stays until the new one is whole.
+
+    Returns the project's files that it read.
+    """
     used = {path: state for run in reversed(runs) for path, state in run.inputs.items()}
     read = {}
     for path, state in sorted(used.items()):
@@ -65,6 +68,7 @@ def save(root: Path, job: Job, runs: Sequence[Finished]) -> None:
         json.dumps(stored, ensure_ascii=False, indent=1) + "\n", encoding="utf-8", errors="backslashreplace"
     )
     partial.replace(target)
+    return [name for name in read if (root / name).is_file()]
 
 
 def load(root: Path, job: Job) -> Finished:
@@ -119,8 +123,10 @@ def _change(name: str, was: str | list[str], now: str | list[str]) -> str:
         entry = min(set(was) ^ set(now))
         verb = "gained" if entry in now else "lost"
         return f"the folder {name}, which the code lists, has {verb} {entry}"
-    if now == MISSING:
+    if now == ABSENT:
         return f"{name} has gone missing"
+    if was == ABSENT:
+        return f"{name}, which the code looks for, has appeared"
     return f"{name} has changed"
 
 
@@ -132,7 +138,7 @@ def _fingerprint(root: Path, path: str) -> str | list[str]:
         return sorted(unicodedata.normalize("NFC", name) for name in names)
     if os.path.isfile(path):
         return _hash(path, inputs.state(path))
-    return MISSING
+    return ABSENT
 
 
 @functools.cache

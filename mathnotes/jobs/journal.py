@@ -1,4 +1,11 @@
-"""What the processes of a job tell the build while they run: a line of JSON for each event."""
+"""What the processes of a job tell the build while they run: a line of JSON for each event.
+
+used      a path, and its state, just before it is read or listed
+copied    a folder, and the stamp of each entry, as it goes into the job's copy
+made      a new path outside the copy
+drew      random numbers were drawn
+progress  how far the job is, in words
+"""
 
 import contextlib
 import functools

@@ -22,7 +22,7 @@ LAST = getattr(psutil, "IDLE_PRIORITY_CLASS", 15)
 class Keeper:
     """`on_finish` is called when a job has a new result.
 
-    A job may depend on what Python does not report, such as the clock or whether a file exists. So a result
+    A job may depend on what Python does not report, such as the clock or what C code reads. So a result
     that this Keeper did not compute is *doubted*: it is shown, and computed again when its page is open.
     """
 
@@ -59,7 +59,7 @@ class Keeper:
             return self._refresh()
 
     def doubt(self, before: float) -> None:
-        """Something changed at this time that any job may have looked for. A failure is tried again at once."""
+        """Doubt each run that started `before` this time. One that failed is tried again at once."""
         with self._lock:
             self._doubted |= {name for name, started in self._started_at.items() if started < before}
 

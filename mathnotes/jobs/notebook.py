@@ -58,7 +58,7 @@ def configure(config: Any) -> None:
     from jupyter_client.kernelspec import KernelSpecManager
 
     class PromptClient(AsyncKernelClient):
-        async def wait_for_ready(self, timeout: float | None = None) -> None:  # type: ignore[override]
+        async def wait_for_ready(self, timeout: float | None = None) -> None:
             """As Jupyter's own, without its last fifth of a second of listening for stray messages."""
             while not await self.iopub_channel.msg_ready():
                 if not await self.is_alive():
@@ -115,5 +115,7 @@ def _explain(error: Any, count: int) -> tuple[int, str]:
     line, code = next(((int(n), code) for cell, n, code in reversed(frames) if int(cell) == count), (1, ""))
     if error.ename in ("Mistake", "Unfit", "Refusal"):
         return line, error.evalue
-    hint = "; to install a library, add it to requirements.txt" * (error.ename == "ModuleNotFoundError")
-    return line, f"{error.ename}: {error.evalue[:1000]}{hint}\n{code}".rstrip()
+    message = f"{error.ename}: {error.evalue[:1000]}"
+    if error.ename == "ModuleNotFoundError":
+        message += "; to install a library, add it to requirements.txt"
+    return line, f"{message}\n{code}".rstrip()

@@ -42,7 +42,7 @@ def original(path: str) -> str:
 def make(home: str) -> str:
     """Make the copy, with real files in and below `home` as far as the limits allow. Returns home's counterpart."""
     _link(original(top()), top())
-    take(os.path.dirname(counterpart(home)))
+    _replace_links_to(os.path.dirname(counterpart(home)))
     built_site = os.path.join(current().root, "site")
     bytes_left, entries_left = MAX_BYTES, MAX_ENTRIES
     waiting = collections.deque([home])
@@ -68,9 +68,13 @@ def take(path: str, *, with_content: bool = True) -> None:
     """Replace each link on the way to a path in the copy, so that changing the path leaves its original alone."""
     if not within(path, top()):
         return
-    if path != top():
-        take(os.path.dirname(path))
-    _replace_link(path, with_content)
+    folder = os.path.dirname(path)
+    if os.path.isdir(folder) and os.path.realpath(folder) == folder and not _is_link(path):
+        return
+    from filelock import FileLock  # It is slow to import, and most jobs never get here.
+
+    with FileLock(os.path.join(current().scratch, "lock")):  # Workers and threads share the copy.
+        _replace_links_to(path, with_content)
 
 
 def take_folders_in(path: str) -> None:
@@ -78,31 +82,36 @@ def take_folders_in(path: str) -> None:
     if within(path, top()):
         take(path)
         for entry in _entries(path):
-            if entry.is_dir() and not os.path.islink(original(entry.path)):
-                _replace_link(entry.path)
+            if entry.is_dir() and entry.name != ".git" and not os.path.islink(original(entry.path)):
+                take(entry.path)
+
+
+def _replace_links_to(path: str, with_content: bool = True) -> None:
+    if within(path, top()):
+        _replace_links_to(os.path.dirname(path))
+        _replace_link(path, with_content)
 
 
 def _replace_link(path: str, with_content: bool = True, copied: Collection[str] = ()) -> None:
     """A file is copied. A folder becomes a folder of links, apart from the files to be `copied`."""
-    source = original(path)
-    if not _is_link(path, source):
+    if not _is_link(path):
         return
-    own = f"{path}.{os.getpid()}~"
+    source, own = original(path), os.path.join(current().scratch, "partial")
     if os.path.isdir(source):
         _fill(source, own, copied)
+        os.unlink(path)
     elif not os.path.isfile(source):
         return
     elif with_content:
         shutil.copy2(source, own)
     else:
         Path(own).touch()
-    os.unlink(path)
-    os.rename(own, path)
+    os.replace(own, path)
 
 
-def _is_link(path: str, source: str) -> bool:
+def _is_link(path: str) -> bool:
     try:
-        return os.path.samefile(path, source)
+        return os.path.samefile(path, original(path))
     except OSError:
         return False
 

@@ -38,7 +38,7 @@ def tag(name: str, attributes: Mapping[str, Any]) -> Markup:
 def claim(number: int, mark: Mark, rule: str) -> Markup:
     look, label, heading = "", "검증한 내용 보기", "이 문장은 빌드할 때 이렇게 검증했다"
     if mark.weak:
-        look, label, heading = " weak", "약하게 확인한 내용 보기", "이 문장은 약하게만 확인했다"
+        look, label, heading = " weak", "덜 검증한 내용 보기", "이 문장은 충분히 검증하지 못했다"
     line = Markup('<span class="check"><span>{}</span> <b>{}</b> <small>{}</small></span>')
     return Markup(
         '<button class="claim{look}" type="button" popovertarget="claim-{number}" aria-label="{label}"></button>'

@@ -123,11 +123,10 @@ class _Sides:
             raise self._false(
                 f"{self._numbers(sign)} holds by {lead:.1f} standard errors, and needs over {needed:.3g}"
             )
-        lead_text = (
-            gap.se
-            and f"차이가 그 표준오차의 {show(gap.mean / gap.se, '.1f')}배다. 기준은 {gap.below / gap.se:.3g}배다."
-        )
-        return self._held(sign, lead_text or "")
+        if not gap.se:
+            return self._held(sign, "")
+        lead_text = show(gap.mean / gap.se, ".1f")
+        return self._held(sign, f"차이가 그 표준오차의 {lead_text}배다. 기준은 {gap.below / gap.se:.3g}배다.")
 
     def near(self) -> Check:
         if not isinstance(within := self.terms[2].value, int | float):
@@ -196,12 +195,14 @@ class _Sides:
         if not isinstance(part.value, Estimate):
             as_percent = not spec and (part.percent or (alone and self.all_in_percent))
             return self._amount(part.value) if as_percent else show(part.value, spec)
-        text = show(part.value, "±" + (spec or ".1%" * self.all_in_percent))
+        if not spec and self.all_in_percent:
+            spec = ".1%"
+        text = show(part.value, f"±{spec}")
         return text if alone else f"({text})"
 
     def _amount(self, value: float, digits: int = 0) -> str:
         scaled = float(f"{value * (100 if self.in_percent else 1):.{digits or 12}g}")
-        return show(scaled) + "%" * self.in_percent
+        return f"{show(scaled)}%" if self.in_percent else show(scaled)
 
     def _false(self, values: str) -> Mistake:
         return Mistake(f"false claim `{self.source}`: {values}; change the sentence to what was measured")

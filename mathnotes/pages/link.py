@@ -16,7 +16,7 @@ from mathnotes.pages.render import GLOSSARY, notebook_url
 from mathnotes.pages.world import World, short
 from mathnotes.report.problem import Problem, suggestion, unknown
 
-FROZEN = "미리 계산해 둔 것이다. 그 뒤로 코드와 자료가 바뀌지 않았음을 빌드할 때 확인했다"
+UNCHANGED = "그 뒤로 코드와 자료가 바뀌지 않았음을 빌드할 때 확인했다."
 _DIGITS = re.compile(r"(\d+)")
 
 
@@ -112,8 +112,10 @@ class Linked:
                 )
         elif source.kind == "labs":
             facts = self._lab_facts(document, page)
-        if any(job.frozen for job in page.jobs.values()):
-            facts.append(blocks.fact("동결한 결과", FROZEN))
+        if any(job.frozen for job in self.world.plan.jobs_of(source.uri)):
+            facts.append(blocks.fact("동결한 결과", f"미리 계산해 둔 것이다. {UNCHANGED}"))
+        elif any(job.frozen for job in page.jobs.values()):
+            facts.append(blocks.fact("동결한 결과", f"다른 노트에서 미리 계산해 둔 값을 쓴다. {UNCHANGED}"))
         if document.is_draft:
             facts.append(blocks.fact("초안", "발행되지 않는다"))
         head = Markup('<p class="facts">{}</p>').format(blocks.join(facts)) if facts else ""

@@ -8,6 +8,7 @@ import ast
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from mathnotes.numerals import typeset
 from mathnotes.pages import claims
 from mathnotes.pages.claims import Check, Formats
 from mathnotes.pages.values import Scope
@@ -16,7 +17,8 @@ from mathnotes.report.problem import Mistake
 
 SEEDS = 10
 AS_COMPUTED = "코드가 낸 값을 그대로 비교했다."
-ONE_RUN = "한 번만 돌려 얻은 값이다. 다른 난수로는 돌려 보지 않았으므로 운일 수 있다."
+ONE_RUN = "한 번만 돌려 얻은 값이라 운일 수 있다."
+TOO_FEW = "몇 번만 돌려 본 값이라 운일 수 있다."
 
 
 class Further(NamedTuple):
@@ -94,18 +96,17 @@ def _ranges(checks: Sequence[Check]) -> list[str]:
         low = min(runs_of_side, key=lambda side: side.size)
         high = max(runs_of_side, key=lambda side: side.size)
         if low.size != high.size:
-            ranges.append(f"{low.words} {low.shown} ~ {high.shown}")
+            ranges.append(f"{low.words} {typeset(low.shown)} ~ {typeset(high.shown)}")
     return ranges
 
 
 def _told(runs: int, ranges: list[str], settled: bool) -> str:
     """Numbers that never moved may be ones that no seed reached, so nothing is said of seeds for them."""
-    if ranges:
-        said = f"시드를 바꿔 가며 {runs}번 돌렸고 모두 성립했다. 그때의 범위: {', '.join(ranges)}."
-    elif runs == 1 and not settled:
+    if runs == 1 and not settled:
         return ONE_RUN
-    else:
-        said = AS_COMPUTED
+    if not ranges:
+        return AS_COMPUTED if settled else TOO_FEW
+    said = f"시드를 바꿔 가며 {runs}번 돌렸고 모두 성립했다. 값의 범위: {', '.join(ranges)}."
     if settled:
         return said
     return f"{said} 운을 가려내기에는 돌린 횟수가 적다."

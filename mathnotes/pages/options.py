@@ -16,11 +16,13 @@ from mathnotes.pages.source import FIELDS
 from mathnotes.report.problem import Mistake, Problem
 from mathnotes.tex import macros
 
-RULES = {
-    "seed": (
-        lambda value: type(value) is int and 0 <= value <= MAX_SEED,
-        "a whole number from 0 to 2^64 − 1",
-    ),
+
+def _is_seed(value: object) -> bool:
+    return type(value) is int and 0 <= value <= MAX_SEED
+
+
+RULES = {  # As for front matter, each has a test of the value, and the words for what is wanted.
+    "seed": (_is_seed, "a whole number from 0 to 2^64 − 1"),
     "time_limit": FIELDS["time_limit"],
     "macros": FIELDS["macros"],
 }

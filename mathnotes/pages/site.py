@@ -131,7 +131,8 @@ def _cards(world: World, problems: list[Problem]) -> Iterator[Card | str]:
     for note in link.in_order(world.documents, "notes/"):
         source = note.source
         if (own_folder := posixpath.dirname(source.slug)) != folder:
-            yield section_title(f"notes/{(folder := own_folder)}", world)
+            folder = own_folder
+            yield section_title(f"notes/{folder}", world)
         if link.is_section(note):
             continue
         try:

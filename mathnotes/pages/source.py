@@ -1,5 +1,6 @@
 """A page's file, and its front matter."""
 
+import difflib
 import posixpath
 import re
 import unicodedata
@@ -152,7 +153,10 @@ def _read(text: str, first: int, front: FrontMatter) -> None:
         if name in ("before", "tags", "aliases", "hide") and isinstance(value, str):
             value = re.split(r"\s*,\s*", value)
         is_right, wanted = FIELDS.get(name, (lambda _: True, ""))
-        if isinstance(value, str) and CONTROL.search(value):
+        meant = difflib.get_close_matches(name.lower(), ["draft", "freeze"], 1, 0.8)
+        if meant and name not in FIELDS and value is True:  # Passing it over would publish, or run for hours.
+            front.wrong[name] = line, f"unknown field {name!r}; did you mean {meant[0]!r}?"
+        elif isinstance(value, str) and CONTROL.search(value):
             front.wrong[name] = (
                 line,
                 f"{name} has a control character; put text with a backslash in 'single quotes'",

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from jinja2 import TemplateNotFound
 from mkdocs.exceptions import MkDocsException
 
-from mathnotes.pages.options import complaint_at
+from mathnotes.pages.options import complaint_at, problem_at
 from mathnotes.report.problem import Problem
 
 
@@ -34,6 +35,10 @@ def during(build: Callable[[], None], config: Path) -> Heard:
         build()
     except MkDocsException as error:
         failure = error.message
+    except TemplateNotFound as error:  # as for a language or an icon that the theme lacks
+        name = str(error.name)
+        words = ["theme", Path(name).stem, name.removeprefix(".icons/").removesuffix(".svg")]
+        return Heard([problem_at(config, words, f"the theme has no {name}")], crashed=True)
     except (Exception, SystemExit):
         failure = traceback.format_exc(-3)
     finally:

@@ -83,7 +83,7 @@ class Server:
         path = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "replace")
         if path == STATUS:
             return send("200 OK", "application/json", self._status(environ["QUERY_STRING"]))
-        if path == "/" != self.mount_path:
+        if path == "/" and self.mount_path != "/":
             return send("302 Found", "text/plain", b"", ("Location", quote(self.mount_path)))
         url = path.removeprefix(self.mount_path).removesuffix("index.html")
         body = snapshot.file(url)

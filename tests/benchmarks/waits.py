@@ -1,6 +1,8 @@
 """What a person waits for. Everything runs in a copy of the checkout, with a cache of its own."""
 
 import contextlib
+import json
+import shutil
 import statistics
 import tempfile
 import time
@@ -9,16 +11,13 @@ from pathlib import Path
 from playwright.sync_api import Error, sync_playwright
 
 from tests.benchmarks.timing import print_wait
-from tests.support import NOTES, Project, chromium
-
-TYPING = 2  # seconds before each save
+from tests.support import NOTES, Project, chromium, fetch, wait_for
 
 
-def seconds(action, repeats=5, pause=0):
+def seconds(action, repeats=5):
     """The median time of `action(i)`."""
     times = []
     for i in range(repeats):
-        time.sleep(pause)
         start = time.perf_counter()
         action(i)
         times.append(time.perf_counter() - start)
@@ -50,7 +49,7 @@ def until_shown(project, page, file, change):
         project.edit(file, old, new)
         until(page, f"document.body.textContent.includes({shown!r})")
 
-    return seconds(edit, pause=TYPING)
+    return seconds(edit)
 
 
 def first_look(project, page):
@@ -62,11 +61,20 @@ def first_look(project, page):
         print_wait("the same, until its numbers are there", time.perf_counter() - start, 15, 8)
 
 
+def open_when_idle(project, page, url):
+    """Opening a page has its experiment run again."""
+    page.goto(f"{url}notes/ucb/")
+    wait_for(
+        lambda: "running" in project.log() and json.loads(fetch(f"{url}__mathnotes__"))["progress"] == {}
+    )
+    time.sleep(1)
+
+
 def edits(project, page):
     note = "docs/notes/ucb.md"
     project.edit(note, "{{ table shares }}", "{{ table shares }}\n: 캡션이다")
     with project.serving() as url:
-        page.goto(f"{url}notes/ucb/")
+        open_when_idle(project, page, url)
         print_wait("prose edit until shown", until_shown(project, page, note, marking("둘은")), 0.8, 0.4)
         print_wait(
             "caption edit until shown", until_shown(project, page, note, marking("캡션이다")), 0.8, 0.4
@@ -78,7 +86,7 @@ def edits(project, page):
             original = project.root / "docs" / "notes" / f"{NOTES[i % len(NOTES)]}.md"
             project.write(f"docs/notes/copy-{i}.md", original.read_bytes())
         with project.serving() as url:
-            page.goto(f"{url}notes/ucb/")
+            open_when_idle(project, page, url)
             taken = until_shown(project, page, note, marking("어디서" if count == 50 else "이자율"))
             print_wait(f"prose edit until shown, with {count} notes", taken, must, aim)
 
@@ -88,8 +96,12 @@ def main():
         page = playwright.chromium.launch(executable_path=chromium()).new_page()
         first_look(Project(Path(folder) / "first", whole=True, warm=False), page)
         project = Project(Path(folder) / "checkout", whole=True, warm=False)
-        print_wait("whole site, no cache", seconds(lambda _: project.build(), 1), 60, 30)
-        print_wait("rebuild with nothing changed", seconds(lambda _: project.build()), 4, 2)
+        print_wait("whole site, no cache", seconds(lambda _: project.build(), 1), 45, 30)
+        print_wait(
+            "whole site, kernels, fonts and charts cached", seconds(lambda _: project.build(), 3), 23, 13
+        )
+        shutil.rmtree(project.root / ".cache" / "pictures", ignore_errors=True)
+        print_wait("whole site, kernels and fonts cached", seconds(lambda _: project.build(), 1), 23, 13)
         for command, must, aim in ("--help", 0.3, 0.15), ("bandit --arms 0.2,0.3,0.38,0.42,0.5", 1.5, 0.8):
             taken = seconds(lambda _, command=command: succeed(project.run("mathnotes", *command.split())))
             print_wait(f"mathnotes {command}", taken, must, aim)

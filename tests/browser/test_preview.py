@@ -1,11 +1,12 @@
 """`mkdocs serve`, as an author meets it."""
 
+import contextlib
 import itertools
 import re
 import shutil
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.support import fetch, wait_for, words
 
@@ -56,6 +57,8 @@ def server(shared_project):
 def author(request, shared_project, server, browser):
     author = Author(shared_project, server, browser.new_page(), request.param == "by rename")
     yield author
+    with contextlib.suppress(Error):  # Chromium can hang if it is closed in the middle of a reload.
+        author.page.goto("about:blank")
     author.page.close()
     for name in author.saved:
         (shared_project.root / name).unlink(missing_ok=True)
@@ -121,6 +124,7 @@ def test_each_slip_in_the_configuration_is_shown_at_its_line_and_can_be_mended(s
         ("time_limit: 120", "time_limt: 120", "time_limt"),
         ("노트: notes/", "노트: note/", "did you mean &#39;notes/&#39;|add one|choose from"),
         ("name: material", "name: matrial", "Unrecognised theme name"),
+        ("language: ko", "language: kor", "languages/kor.html"),
         ("font: false", "font: a: b", "mapping values are not allowed"),
         ("- attr_list", "- attr_lst", "attr_lst"),
     ]:
@@ -153,8 +157,13 @@ def test_a_dead_link_and_a_missing_image_are_marked_in_place(author):
 
 
 def test_the_last_build_is_served_while_the_next_one_runs(project):
-    wait = "import os, time\ndef on_env(env, **_):\n    while os.path.exists('hold'):\n        open('held', 'w'); time.sleep(0.02)"
-    project.write("wait.py", wait)
+    hook = """
+        import os, time
+        def on_env(env, **_):
+            while os.path.exists("hold"):
+                open("held", "w"), time.sleep(0.02)
+    """
+    project.write("wait.py", hook)
     project.edit("mkdocs.yml", "plugins:", "hooks: [wait.py]\nplugins:")
     with project.serving() as address:
         project.write("hold", "")
@@ -179,7 +188,7 @@ def test_a_page_that_is_renamed_and_renamed_back_returns(author):
 def test_a_caption_computes_nothing_again_and_a_file_that_appears_does(project):
     project.add_note(
         "a",
-        "import os; report.table('t', Table({'x': ''}, [[77 + os.path.exists('docs/flag')]]))",
+        "import os; report.table('t', Table({'x': ''}, [[77 + os.access('docs/flag', os.R_OK)]]))",
         "{{ table t }}\n: 첫 설명",
     )
     with project.serving() as address:

@@ -89,6 +89,18 @@ def test_other_line_ends_prose_and_new_neighbours_change_nothing(root):
     assert frozen.load(root, JOB).outcome.values["method"] == "경사 하강"
 
 
+def test_a_file_that_was_looked_for_counts_and_a_log_that_was_added_to_does_not(project):
+    project.write(
+        "docs/notes/a.py", "import os\nx = int(os.path.exists('cfg'))\nopen('run.log', 'a').write('ran')"
+    )
+    project.write("docs/notes/a.md", "---\nscript: a.py\nfreeze: true\n---\n{{ x }}")
+    project.write("docs/notes/run.log", "")
+    assert project.run("mathnotes", "freeze", "a").stdout.endswith("that it read: docs/notes/a.py\n")
+    project.write("docs/notes/cfg", "")
+    (problem,) = project.compute(dataclasses.replace(job.script("docs/notes/a.py", 0), frozen=True))
+    assert "docs/notes/cfg, which the code looks for, has appeared" in problem.message
+
+
 def test_a_frozen_experiment_follows_the_simulators_and_outlives_a_new_version_of_the_tool(project):
     project.add_note(
         "a", "from mathnotes.kernels.bonus import ucb_bonus; report.value('x', '', 1)", "{{ x }}"

@@ -96,16 +96,20 @@ def test_what_is_written_by_a_relative_path_lands_in_the_copy(project, home):
         "docs/notes/kept.txt",
         "docs/data/deep/a.txt",
         "docs/data/b.txt",
-        "docs/old/c.txt",
+        "docs/old/sub/c.txt",
         "../outside.txt",
     ):
         project.write(name, "mine")
+    project.write("docs/gone/sub/a", "")
+    project.write("docs/d.db", "")
     project.write("docs/notes/large.bin", b"m" * workspace.LARGE)
     project.write(
         "docs/notes/s.py",
         """
-        import os, shutil
+        import os, shutil, sqlite3
         from pathlib import Path
+        shutil.rmtree("../gone")
+        sqlite3.connect("../d.db").execute("create table t (x)")
         found = sorted(path.name for path in Path("..").rglob("*.txt"))
         os.system("echo lost > kept.txt")
         for name in "../data/deep/a.txt", "../../../outside.txt", "large.bin":
@@ -127,6 +131,19 @@ def test_what_is_written_by_a_relative_path_lands_in_the_copy(project, home):
         everything(project.root / "docs") == before
         and (project.root.parent / "outside.txt").read_text() == "mine"
     )
+
+
+def test_workers_and_threads_can_write_into_one_linked_folder_at_once(project):
+    for number in range(300):
+        project.write(f"docs/{'ab'[number % 2]}/{number}", "")
+    report = project.script("""
+        import multiprocessing.pool, os
+        from pathlib import Path
+        for folder, kind in ("a", multiprocessing.get_context("fork").Pool), ("b", multiprocessing.pool.ThreadPool):
+            kind(4).map(Path.touch, [Path("..", folder, f"new{i}") for i in range(8)], 1)
+        counts = [len(os.listdir(f"../{folder}")) for folder in "ab"]
+    """)
+    assert report.values["counts"] == [158, 158] and not list(project.root.glob("docs/*/new*"))
 
 
 def test_a_lab_and_an_experiment_may_write_their_own_output_at_every_build(project):

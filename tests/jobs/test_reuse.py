@@ -15,6 +15,10 @@ USES = {  # the code, the files before, and the files after
     "listed": ("x = len([*Path().glob('d*.csv')])", {}, {"d.csv": ""}),
     "nested": ("x = len(glob.glob('../e/*/r*'))", {"../e/one/other": ""}, {"../e/one/r.txt": ""}),
     "update": ("x = int(open('i', 'r+').read())", {"i": "0"}, {"i": "1"}),
+    "moved": ("os.rename('data', 'work'); x = int(open('work/a').read())", {"data/a": "0"}, {"data/a": "1"}),
+    "linked": ("os.symlink('a', 'b'); x = int(open('b').read())", {"a": "0"}, {"a": "1"}),
+    "probed": ("x = int(Path('a').exists())", {}, {"a": ""}),
+    "size": ("x = os.path.getsize('a')", {"a": ""}, {"a": "1"}),
     "module": ("from helper import x", {"helper.py": "x = 0"}, {"helper.py": "x = 1"}),
     "worker": (
         "from multiprocessing import get_context\nif __name__ == '__main__':\n"
@@ -62,7 +66,7 @@ def test_a_build_computes_again_what_no_file_tells_of(project):
 
 
 def test_a_stored_result_shows_at_once_and_is_computed_again_when_its_page_is_opened(project, keeper):
-    probe = script(project, "x = int(os.path.exists('flag'))")
+    probe = script(project, "x = int(os.access('flag', os.R_OK))")
     project.compute(probe)
     project.write("docs/s/flag", "")
     assert keeper.results([probe])[probe.name].values["x"] == 0 and keeper.runs == []
@@ -76,7 +80,7 @@ def test_a_stored_result_shows_at_once_and_is_computed_again_when_its_page_is_op
 def test_a_file_that_is_saved_during_the_run_is_not_missed(project, keeper, tmp_path, reads_first):
     read = "x = int(open('data').read())\n"
     pause = f"Path({str(tmp_path)!r}, str(os.getpid())).mkdir()\n"
-    pause += f"while not os.path.exists({str(tmp_path / 'go')!r}): pass\n"
+    pause += f"while not os.access({str(tmp_path / 'go')!r}, os.R_OK): pass\n"
     slow = script(project, read + pause if reads_first else pause + read)
     project.write("docs/s/data", "0")
     keeper.results([slow])

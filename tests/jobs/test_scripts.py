@@ -65,11 +65,13 @@ def test_a_printed_frame_has_only_what_was_asked_for(project):
         df = pd.DataFrame({"이름": ["김", "이"], "반": [1, 2], "점수": [90.5, 80.25]})
         print(df.to_string(columns=["반", "점수"]))
         print(df.to_string(columns=["이름", "반"], header=["누구", "어디"], formatters=[lambda name: "*", str]))
+        print("끝.", df.iloc[:, [1, 0, 2]].to_string(max_cols=2))
     """)
-    assert [[list(table.columns), *table.rows] for table in report.tables.values()] == [
+    assert [[list(table.columns), *table.rows] for table in report.tables.values()][:2] == [
         [["반", "점수"], ["1", "90.50"], ["2", "80.25"]],
         [["누구", "어디"], ["*", "1"], ["*", "2"]],
     ]
+    assert "김" not in str(report.tables)
 
 
 def test_aligned_columns_may_be_mostly_words():

@@ -37,10 +37,15 @@ import multiprocessing, os, random, sys
 from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 rng = np.random.default_rng(0)
+class World:
+    rng = random.Random()
+    def __init__(self): self.noise = np.random.RandomState(1)
+world = World()
 at_the_top = np.random.rand()
 
 def draw(*_):
-    return [np.random.default_rng().random(), np.random.rand(), random.random(), rng.random()]
+    return [np.random.default_rng().random(), np.random.rand(), random.random(), rng.random(),
+            World.rng.random(), world.noise.rand()]
 
 def top(_):
     return at_the_top
@@ -96,28 +101,51 @@ def test_a_lab_is_seeded_like_an_experiment(project):
 def test_each_task_of_a_worker_has_its_own_stream_whatever_the_pool(project):
     jobs = []
     for method, size in ("fork", 5), ("spawn", 2), ("forkserver", 1):
-        project.write(f"docs/{method}.py", WORKERS.format(method=method, size=size))
-        jobs.append(job.script(f"docs/{method}.py", 0))
+        project.write(f"docs/{method}/s.py", WORKERS.format(method=method, size=size))
+        jobs.append(job.script(f"docs/{method}/s.py", 0))
     forked, *others = (report.values for report in project.compute(*jobs))
     numbers = [number for task in forked["drawn"] for number in task]
-    assert len(set(numbers)) == len(numbers) == 4 * 33
+    assert len(set(numbers)) == len(numbers) == 6 * 33
     for values in others:
         assert values["drawn"] == forked["drawn"] and set(values["tops"]) == {forked["at_the_top"]}
 
 
-def test_joblibs_tasks_and_a_bare_fork_have_streams_of_their_own(project):
+def test_a_generator_that_goes_with_several_tasks_is_seeded_anew_and_a_tasks_own_is_not(project):
+    report = project.script("""
+        import functools, multiprocessing, numpy as np
+        from concurrent.futures import ProcessPoolExecutor
+        class Simulation:
+            def __init__(self): self.rng = np.random.default_rng(1)
+            def run(self, _): return self.rng.random()
+        def draw(_, rng): return rng.random()
+        def main():
+            with multiprocessing.Pool(2) as pool, ProcessPoolExecutor(2) as executor:
+                shared = pool.map(Simulation().run, range(8))
+                shared += pool.starmap(draw, [(0, np.random.default_rng(2))] * 8)
+                shared += executor.map(functools.partial(draw, rng=np.random.default_rng(3)), range(8))
+                own = pool.starmap(draw, [(0, np.random.default_rng(seed)) for seed in (0, 7)])
+        if __name__ == "__main__":
+            main()
+    """)
+    assert len(set(report.values["shared"])) == 24
+    assert report.values["own"] == pytest.approx([0.6369617, 0.6250955])
+
+
+def test_joblibs_tasks_a_bare_fork_and_a_called_program_have_streams_of_their_own(project):
     code = """
-        import os, joblib, numpy as np
-        draw = lambda: np.random.default_rng().random()
+        import os, joblib, subprocess, sys, numpy as np
+        rng = np.random.default_rng(0)
+        draw = lambda: rng.random()
         drawn = joblib.Parallel(2)(joblib.delayed(draw)() for _ in range(8))
         for _ in range(2):
             reading, writing = os.pipe()
             if not os.fork():
                 os.write(writing, repr(draw()).encode()), os._exit(0)
             drawn.append(float(os.read(reading, 99)))
+            drawn.append(float(subprocess.check_output([sys.executable, "-c", "import random; print(random.random())"])))
     """
     first, second = (project.script(code).values["drawn"] for _ in range(2))
-    assert first == second and len(set(first)) == 10
+    assert first == second and len(set(first)) == 12
 
 
 @pytest.mark.parametrize(
@@ -129,6 +157,9 @@ def test_joblibs_tasks_and_a_bare_fork_have_streams_of_their_own(project):
         ),
         ("import numpy as np\nnp.random.default_rng(0).random()", True),
         ("import numpy as np\nnp.random.rand()", True),
+        ("import numpy as np\nnp.random.Generator(np.random.PCG64(4)).random()", True),
+        ("import numba, random\nnumba.njit(lambda: 1)()", False),
+        ("import numba, random\nnumba.njit(lambda: random.random())()", True),
         ("import random\nrandom.Random(1).random()", True),
     ],
 )

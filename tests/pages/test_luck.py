@@ -32,7 +32,7 @@ def mark(page):
 
 def test_a_mark_gives_the_range_over_ten_seeds_in_the_sentences_format():
     page = built("{{ a:.0% }}{{ claim a > 0.1 }}", lambda n: report(a=0.5 + n / 100))
-    assert "10번 돌렸고 모두 성립했다. 그때의 범위: a 50% ~ 59%." in mark(page)
+    assert "10번 돌렸고 모두 성립했다. 값의 범위: a 50% ~ 59%." in mark(page)
     assert page.trials == list(range(1, 10)) and "weak" not in page.html()
 
 
@@ -46,6 +46,10 @@ def test_a_claim_that_fails_under_the_last_seed_is_refused(condition):
     )
     (said,) = page.problems
     assert said.startswith("notes/a.md:1: under seed 9, false claim")
+
+
+def test_both_ends_of_a_range_are_typeset():
+    assert "a 1 × 10⁻¹⁰ ~ 1 × 10⁻⁹." in mark(built("{{ claim a > 0 }}", lambda n: report(a=(n + 1) * 1e-10)))
 
 
 def test_when_another_seed_changes_nothing_that_is_the_last_and_the_mark_does_not_speak_of_it():

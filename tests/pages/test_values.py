@@ -41,6 +41,13 @@ def test_blocks_nested_too_deeply_are_refused_and_the_rest_is_read(opener):
     )
 
 
+@pytest.mark.parametrize(("typed", "meant"), [("Draft", "draft"), ("freez", "freeze")])
+def test_a_misspelled_switch_is_refused(typed, meant):
+    assert refusals(f"---\n{typed}: true\n---\n") == [
+        f"notes/a.md:2: unknown field {typed!r}; did you mean {meant!r}?"
+    ]
+
+
 def test_labels_stay_text_unless_they_ask_for_math():
     page = draw("{{ name }}\n\n{{ table t }}\n\n{{ source code }}", REPORT)
     assert text_of(page).count(LABEL) == 4 and page.count("<math") == 1 and "x = '`````'" in text_of(page)

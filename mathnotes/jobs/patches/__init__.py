@@ -1,4 +1,7 @@
-"""All that is changed in Python and its libraries inside a job. No other part of `jobs` patches anything."""
+"""All that is changed in Python and its libraries inside a job.
+
+`install` holds for every process. A script adds `figures.Collector` and `frames`, and a lab adds `kernel`.
+"""
 
 import functools
 import gc

@@ -9,6 +9,7 @@ import os
 import re
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,22 @@ def install() -> None:
         if module.__name__.startswith("mathnotes") and module.__file__:
             _use(module.__file__)
     sys.addaudithook(_hear)
+    _audit_stat()
+
+
+def _audit_stat() -> None:
+    """`exists` and its kin rest on `os.stat`, which is the one use of a file that raises no audit event."""
+    plain = os.stat
+
+    @functools.wraps(plain)
+    def stat(path: Any, **options: Any) -> os.stat_result:
+        sys.audit("mathnotes.stat", path, options.get("dir_fd"))
+        return plain(path, **options)
+
+    os.stat = stat
+    for functions in os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks:
+        if plain in functions:
+            functions.add(stat)
 
 
 def make_workspace(home: str) -> str:
@@ -47,7 +64,7 @@ def make_workspace(home: str) -> str:
         _hearing.busy = False
 
 
-def _hear(event: str, arguments: tuple[Any, ...]) -> None:
+def _hear(event: str, arguments: tuple[object, ...]) -> None:
     if event in HANDLERS and not getattr(_hearing, "busy", False):
         _hearing.busy = True
         try:
@@ -62,8 +79,16 @@ def _open(given: object, mode: str | None, flags: int) -> None:
         return
     if not flags & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC):
         _read(path)
-    elif not os.path.exists(path) or (os.path.isfile(path) and not flags & os.O_EXCL):
-        _change(path, keeps_content=not flags & (os.O_TRUNC | os.O_EXCL), follows_link=True)
+    elif os.path.exists(path) and (not os.path.isfile(path) or flags & os.O_EXCL):
+        return  # It is a pipe or the like, or the call is about to fail.
+    elif flags & (os.O_TRUNC | os.O_EXCL):
+        workspace.take(os.path.abspath(path), with_content=False)
+        _permit(os.path.realpath(path))
+        _mark(os.path.realpath(path)).touch()
+    else:
+        if flags & os.O_RDWR:
+            _use(path)
+        _alter(path)
 
 
 def _read(path: str) -> None:
@@ -76,7 +101,14 @@ def _read(path: str) -> None:
     _use(source)
     if os.path.getctime(source) >= os.path.getctime(path):
         # Python would trust the bytecode after an edit of the same length within the same second.
+        # An import takes this error to mean that there is no bytecode, and reads the source.
         raise OSError("this bytecode is older than its source")
+
+
+def _probe(given: object, folder: int | None) -> None:
+    path = _path(given, folder)
+    if path and not is_installed(path) and not os.path.isdir(path):
+        _use(path)
 
 
 def _list(given: object) -> None:
@@ -95,41 +127,64 @@ def _enter(given: object) -> None:
 def _create(given: object, folder: int | None = None) -> None:
     path = _path(given, folder)
     if path and not os.path.lexists(path):
-        _change(path, keeps_content=False)
+        _remove(path)
 
 
 def _remove(given: object, folder: int | None = None) -> None:
+    """A link in the copy is simply removed, so only the folder that holds it is taken."""
     if path := _path(given, folder):
-        _change(path, keeps_content=False)
+        workspace.take(os.path.dirname(os.path.abspath(path)))
+        _permit(_entry(path))
+
+
+def _remove_folder(given: object, folder: int | None = None) -> None:
+    if path := _path(given, folder):
+        workspace.take(os.path.abspath(path))
+        _permit(_entry(path))
 
 
 def _alter(given: object, folder: int | None = None) -> None:
     if path := _path(given, folder):
-        _change(path, keeps_content=True, follows_link=True)
+        workspace.take(os.path.abspath(path))
+        _permit(os.path.realpath(path))
 
 
 def _rename(source: object, target: object, source_folder: int, target_folder: int) -> None:
+    """What is moved may be read under its new name, so it counts as read now."""
     if path := _path(source, source_folder):
-        _change(path, keeps_content=True)
+        _remove_folder(path)
+        _use(path)
+        for folder, _, names in os.walk(workspace.original(os.path.abspath(path))):
+            for name in names:
+                _use(os.path.join(folder, name))
     _remove(target, target_folder)
+
+
+def _connect(database: object) -> None:
+    """SQLite opens the file itself, to read and write, so a linked one is copied first."""
+    if path := _path(database):
+        _use(path)
+        workspace.take(os.path.abspath(path))
 
 
 def _hard_link(source: object, target: object, source_folder: int, target_folder: int) -> None:
     _alter(source, source_folder)  # The new name would be a way to change it.
+    _probe(source, source_folder)
     _create(target, target_folder)
 
 
-HANDLERS: dict[str, Any] = {
+HANDLERS: dict[str, Callable[..., None]] = {
     "open": _open,
-    "sqlite3.connect": lambda database: _open(database, None, os.O_RDONLY),
+    "mathnotes.stat": _probe,
+    "sqlite3.connect": _connect,
     "os.listdir": _list,
     "os.scandir": _list,
     "os.chdir": _enter,
     "os.mkdir": lambda path, mode, folder: _create(path, folder),
     "os.symlink": lambda target, path, folder: _create(path, folder),
     "os.remove": _remove,
-    "os.rmdir": _remove,
-    "shutil.rmtree": _remove,
+    "os.rmdir": _remove_folder,
+    "shutil.rmtree": _remove_folder,
     "os.truncate": lambda path, length: _alter(path),
     "os.chmod": lambda path, mode, folder: _alter(path, folder),
     "os.chown": lambda path, user, group, folder: _alter(path, folder),
@@ -149,46 +204,47 @@ def _path(given: object, folder: int | None = None) -> str:
     return os.path.join(os.path.realpath(f"/dev/fd/{folder}"), os.fsdecode(given))
 
 
+def _entry(path: str) -> str:
+    """Where the name itself lies, which for a link is not where it leads."""
+    folder, name = os.path.split(path.rstrip(os.sep))
+    return os.path.normpath(os.path.join(os.path.realpath(folder), name))
+
+
 def _use(path: str) -> None:
-    if path in _used:
+    """Record an input, and also what it leads to if it is a link."""
+    if path in _used or is_installed(path):
         return
     _used.add(path)
-    path = os.path.abspath(path)
-    source = workspace.original(path)
-    if not (is_installed(source) or DEVICE.match(source) or _is_disposable(source) or _was_made(path)):
-        journal.write("used", source, inputs.state(source))
+    for each in {os.path.abspath(path), os.path.realpath(path)}:
+        source = workspace.original(each)
+        if not (is_installed(source) or DEVICE.match(source) or _is_disposable(source) or _was_made(each)):
+            journal.write("used", source, inputs.state(source))
 
 
-def _change(path: str, *, keeps_content: bool, follows_link: bool = False) -> None:
-    if keeps_content and os.path.isfile(path):
-        _use(path)
-    workspace.take(os.path.abspath(path), with_content=keeps_content)
-    folder, name = os.path.split(path.rstrip(os.sep))
-    real = os.path.realpath(path) if follows_link else os.path.normpath(Path(folder).resolve() / name)
-    if within(real, workspace.top()):
-        if not keeps_content and not os.path.isdir(real):
-            _mark(real).touch()
-    elif _is_disposable(real) or _was_made(real):
+def _permit(path: str) -> None:
+    """Let the job change this path, or refuse."""
+    if _is_disposable(path) or _was_made(path) or _is_temporary_file(path):
         return
-    elif not os.path.lexists(real):
-        _mark(real).touch()
-        journal.write("made", real)
-    elif not _is_temporary_file(real):
+    if os.path.lexists(path):
         raise Refusal(
-            f"this would change or remove {real}, which was there before; "
+            f"this would change or remove {path}, which was there before this run; "
             "use a relative path, which leads into the job's own copy"
         )
+    _mark(path).touch()
+    journal.write("made", path)
 
 
 def _is_disposable(path: str) -> bool:
-    """Whether a path lies in a cache or in the scratch folder. A project that is kept in one is not disposable."""
+    """Whether a path lies in a cache or in the scratch folder, which holds the copy."""
     if "__pycache__" in path.split(os.sep):
         return True
     root = current().root
-    folders = (folder for folder in _disposable_folders() if within(path, folder))
-    return any(
-        not (within(root, folder) and (within(path, root) or within(root, path))) for folder in folders
-    )
+    touches_project = within(path, root) or within(root, path)
+    for folder in _disposable_folders():
+        holds_project = within(root, folder)
+        if within(path, folder) and not (holds_project and touches_project):
+            return True
+    return False
 
 
 @functools.cache
@@ -214,4 +270,5 @@ def _was_made(path: str) -> bool:
 
 
 def _mark(path: str) -> Path:
+    """An empty file that says that the job made this path. It is on disk so that every worker sees it."""
     return Path(current().scratch, "made", cache.digest(os.fsencode(path)))

@@ -17,9 +17,11 @@ def listen(tables: dict[str, Table], pandas: Any) -> None:
 
     def remembered(frame: Any, *arguments: object, **keywords: object) -> str | None:
         text = to_string(frame, *arguments, **keywords)
-        only_measuring = sys._getframe(1).f_code.co_name.startswith("_repr_fits")
-        if text and 0 < frame.size <= MAX_CELLS and not only_measuring:
-            options = inspect.signature(to_string).bind(frame, *arguments, **keywords).arguments
+        caller = sys._getframe(1).f_code.co_name
+        options = inspect.signature(to_string).bind(frame, *arguments, **keywords).arguments
+        only_measuring = caller.startswith("_repr_fits")
+        cut_on_purpose = caller != "__repr__" and (options.get("max_rows") or options.get("max_cols"))
+        if text and 0 < frame.size <= MAX_CELLS and not only_measuring and not cut_on_purpose:
             tables[as_displayed(text)] = printed.as_table(rows(frame, options))
         return text
 

@@ -1,11 +1,13 @@
 """Shifts NumPy's seeds at the two places that all of them pass, whatever their form and whoever gives them."""
 
+import sys
 from typing import Any
 
 import numpy as np
 from numpy.random import _generator, _mt19937, bit_generator, mtrand
 
 from mathnotes.jobs.patches import seeds
+from mathnotes.jobs.paths import is_authors
 
 _plain_words = bit_generator._coerce_to_uint32_array  # type: ignore[attr-defined]
 _plain_default_rng = _generator.default_rng
@@ -36,4 +38,6 @@ def default_rng(seed: Any = None) -> _generator.Generator:
 
 def _words(entropy: object) -> np.ndarray:
     """Every SeedSequence turns its seed into words by this function."""
+    if is_authors(sys._getframe(1).f_code.co_filename):  # as in Generator(PCG64(seed))
+        seeds.take_as_drawn()
     return np.append(_plain_words(entropy), np.uint32(seeds.shifted("numpy")))

@@ -26,7 +26,7 @@ MAX_WATCHED = 100
 
 _plain_seed = random.Random.seed
 _spare = random.Random()  # gives a seed to each generator that has none
-_watched: dict[object, bytes] = {}  # the state of some generators just after they were seeded
+_watched: dict[object, bytes] = {}  # the state of some generators, just after they were seeded
 stream: str | None = None
 """The name of what this process is drawing for, which is empty in the job itself. None until it is seeded."""
 
@@ -69,10 +69,21 @@ def watch(generator: object) -> None:
         _watched[generator] = pickle.dumps(generator)
 
 
+def take_as_drawn() -> None:
+    """For a generator that cannot be watched: if the code seeds one, it is taken to draw from it."""
+    if current().job.trial:
+        _tell_of_draws()
+
+
+@functools.cache
+def _tell_of_draws() -> None:
+    journal.write("drew")
+
+
 def report_draws() -> None:
     """Two runs that drew can agree by chance, so the build must not take them for code without luck."""
     if any(pickle.dumps(generator) != state for generator, state in list(_watched.items())):
-        journal.write("drew")
+        _tell_of_draws()
 
 
 def _stream_seed() -> int:
@@ -114,7 +125,9 @@ def _shift_functions(names: list[str], module: object) -> None:
         @functools.wraps(function)
         def call(seed: object, *others: object, **options: object) -> object:
             if isinstance(seed, Integral):
-                seed = shifted(seed) + (int(seed) >> 32 << 32)
+                high_bits = int(seed) >> 32  # They are kept, so that seeds of 64 bits stay apart.
+                seed = (high_bits << 32) + shifted(seed)
+            take_as_drawn()
             return function(seed, *others, **options)
 
         return call
@@ -129,13 +142,28 @@ def _shift_numba(helpers: Any) -> None:
 
     kind = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_uint)
     plain = kind(helpers.c_helpers["rnd_init"])
-    helpers.shifting_init = kind(lambda state, seed: plain(state, shifted(seed)))  # This keeps it alive.
+
+    def init(state: int, seed: int) -> None:
+        plain(state, shifted(seed))
+        take_as_drawn()
+
+    helpers.shifting_init = kind(init)  # The attribute keeps it alive.
     helpers.c_helpers["rnd_init"] = ctypes.cast(helpers.shifting_init, ctypes.c_void_p).value
 
 
 def _seed_numba(helpers: Any, seed: int) -> None:
     for state in helpers.rnd_get_np_state_ptr(), helpers.rnd_get_py_state_ptr():
         helpers.rnd_seed(state, _number(f"numba {seed}", bits=32))
+    watch(_NumbaState())
+
+
+class _NumbaState:
+    """Pickles as the state of Numba's generators, so that it can be watched like any other."""
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        helpers = sys.modules["numba._helperlib"]
+        places = helpers.rnd_get_np_state_ptr(), helpers.rnd_get_py_state_ptr()
+        return tuple, (tuple(map(helpers.rnd_get_state, places)),)
 
 
 GLOBAL_GENERATORS: dict[str, Callable[[Any, int], object]] = {

@@ -5,28 +5,36 @@ stream for each worker would give other results at each build.
 """
 
 import collections
+import contextlib
 import functools
+import itertools
 import operator
 import os
-import random
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from mathnotes.jobs.patches import seeds
+from mathnotes import cache
+from mathnotes.jobs.job import current
+from mathnotes.jobs.patches import generators, seeds
 from mathnotes.jobs.patches.hooks import when_imported
-from mathnotes.jobs.paths import is_authors
 
 Function = Callable[..., Any]
 
+# multiprocessing starts a worker, or its fork server, by a command that imports from it.
 IS_SPAWNED = any("from multiprocessing." in argument for argument in sys.orig_argv)
 
 _handed_out: collections.Counter[str] = collections.Counter()
+_sent: dict[
+    tuple[str, int], object
+] = {}  # the generators that went with a task, by its function's name and their id
 
 
 def install() -> None:
     if IS_SPAWNED:  # It runs the top of the script again, and must draw there what the job drew.
         seeds.begin()
+    else:
+        seeds.begin(_name_of_program())
     if hasattr(os, "fork"):
         os.register_at_fork(after_in_parent=lambda: _next_name("fork"), after_in_child=_after_fork)
     when_imported("multiprocessing.process", lambda module: _patch_process(module.BaseProcess))
@@ -35,11 +43,21 @@ def install() -> None:
     when_imported("joblib.parallel", lambda module: _patch_joblib(module.Parallel))
 
 
+def _name_of_program() -> str:
+    """For a Python program that the job starts: its arguments, and how many with the same came before it."""
+    arguments = " ".join(sys.orig_argv[1:]).replace(current().scratch, "")
+    for count in itertools.count():
+        with contextlib.suppress(FileExistsError):
+            os.mkdir(os.path.join(current().scratch, "made", cache.digest(ascii(arguments), str(count))))
+            break
+    return f"{arguments!a} {count}"
+
+
 def _after_fork() -> None:
     if IS_SPAWNED and not seeds.stream:  # The child of a fork server has yet to run the top of the script.
         seeds.begin()
     else:
-        _begin(_next_name("fork"))
+        _begin(_next_name("fork"), {})
 
 
 def _next_name(kind: str) -> str:
@@ -48,43 +66,48 @@ def _next_name(kind: str) -> str:
     return f"{seeds.stream}/{kind} {_handed_out[kind]}"
 
 
-def _task(name: str, function: Function, *arguments: object) -> Function:
-    return functools.partial(_run, os.getpid(), name, function, *arguments)
+def _task(name: str, function: Function, *arguments: object, also: Mapping[str, object] = {}) -> Function:
+    """A generator that goes with several tasks of a function would give each the same numbers, so it is noted."""
+    repeated = dict(also)
+    held = generators.held_by({"function": function, "arguments": arguments}, enters_lists=True)
+    for place, generator in held.items():
+        key = getattr(function, "__name__", ""), id(generator)
+        if key in _sent:
+            repeated[place] = generator
+        _sent[key] = generator
+    return functools.partial(_run, os.getpid(), name, repeated, function, *arguments)
 
 
-def _run(giver: int, name: str, function: Function, /, *arguments: object, **options: object) -> object:
+def _with_keywords(function: Function, keywords: Mapping[str, object] | None) -> Function:
+    if keywords:
+        return functools.partial(function, **keywords)
+    return function
+
+
+def _run(
+    giver: int, name: str, repeated: dict[str, object], function: Function, *arguments: object
+) -> object:
     if os.getpid() == giver:  # A thread shares the generators of its process.
-        return function(*arguments, **options)
-    _begin(name)
-    result = function(*arguments, **options)
+        return function(*arguments)
+    _begin(name, repeated)
+    result = function(*arguments)
     seeds.report_draws()
     return result
 
 
-def _begin(name: str) -> None:
-    """Every worker holds a copy of a generator at the top of a module, so those are seeded anew as well."""
+def _begin(name: str, repeated: dict[str, object]) -> None:
+    """Every worker holds its own copy of the generators that a module keeps, so those are seeded anew as well."""
     _handed_out.clear()
     seeds.begin(name)
-    numpy = sys.modules.get("numpy.random")
-    for variables in _authors_modules(len(sys.modules)):
-        for variable, value in list(variables.items()):
-            if isinstance(value, random.Random):
-                value.seed(seeds.own_seed(variable))
-            elif numpy and isinstance(value, numpy.RandomState):
-                value.seed(divmod(seeds.own_seed(variable), 2**32))
-            elif numpy and isinstance(value, numpy.Generator):
-                value.bit_generator.state = type(value.bit_generator)(seeds.own_seed(variable)).state
+    kept = _kept_by_modules(os.getpid(), "/task" in name)
+    for place, generator in (kept | repeated).items():
+        generators.seed_anew(generator, seeds.own_seed(place))
 
 
 @functools.lru_cache(maxsize=1)
-def _authors_modules(module_count: int) -> list[dict[str, object]]:
-    """The variables of each. The count tells the cache when to look again."""
-    modules = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
-    return [
-        each
-        for each in modules
-        if each.get("__name__") == "__main__" or is_authors(each.get("__file__") or "")
-    ]
+def _kept_by_modules(process: int, is_task: bool) -> dict[str, object]:
+    """The arguments have them looked for as a process starts, and again at its first task, after any initializer."""
+    return generators.in_modules()
 
 
 def _patch_process(kind: Any) -> None:
@@ -92,7 +115,8 @@ def _patch_process(kind: Any) -> None:
 
     def start(process: Any) -> None:
         target = getattr(process._target, "__name__", type(process).__name__)
-        process.run = _task(_next_name(f"process {target}"), process.run)
+        name = _next_name(f"process {target}")
+        process.run = functools.partial(_run, os.getpid(), name, {}, process.run)
         try:
             plain_start(process)
         finally:
@@ -120,8 +144,16 @@ def _patch_pool(kind: Any) -> None:
         setattr(kind, name, each_item(getattr(kind, name), spreads=name.startswith("star")))
     plain_apply = kind.apply_async
 
-    def apply_async(pool: object, func: Function, *others: object, **options: object) -> object:
-        return plain_apply(pool, _task(_next_name("task"), func), *others, **options)
+    def apply_async(
+        pool: object,
+        func: Function,
+        args: Iterable[object] = (),
+        kwds: Any = None,
+        *others: object,
+        **options: object,
+    ) -> object:
+        task = _task(_next_name("task"), _with_keywords(func, kwds), *args)
+        return plain_apply(pool, task, (), {}, *others, **options)
 
     kind.apply_async = apply_async
 
@@ -130,7 +162,9 @@ def _patch_executor(kind: Any) -> None:
     plain_submit = kind.submit
 
     def submit(executor: object, function: Function, /, *arguments: object, **options: object) -> object:
-        return plain_submit(executor, _task(_next_name("task"), function), *arguments, **options)
+        return plain_submit(
+            executor, _task(_next_name("task"), _with_keywords(function, options), *arguments)
+        )
 
     kind.submit = submit
 
@@ -138,12 +172,16 @@ def _patch_executor(kind: Any) -> None:
 def _patch_joblib(kind: Any) -> None:
     plain_call = kind.__call__
 
-    def call(parallel: object, iterable: Iterable[tuple[Function, object, object]]) -> object:
+    def call(
+        parallel: object, iterable: Iterable[tuple[Function, Iterable[object], dict[str, object]]]
+    ) -> object:
         name = _next_name("joblib")
-        tasks = (
-            (_task(f"{name}.{i}", function), arguments, options)
-            for i, (function, arguments, options) in enumerate(iterable)
-        )
-        return plain_call(parallel, tasks)
+        kept = generators.in_modules()  # joblib sends a script's variables along with its functions.
+
+        def tasks() -> Iterable[object]:
+            for i, (function, arguments, options) in enumerate(iterable):
+                yield _task(f"{name}.{i}", _with_keywords(function, options), *arguments, also=kept), (), {}
+
+        return plain_call(parallel, tasks())
 
     kind.__call__ = call
