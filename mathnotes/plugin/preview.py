@@ -24,7 +24,8 @@ from mathnotes.report.problem import Problem
 
 log = get_plugin_logger("mathnotes.plugin")
 
-INTERVAL = 0.03  # seconds between looks at the files, unless looking takes long
+INTERVAL = 0.03  # seconds between looks at the files
+REST = 12  # times as long as a look took, at least, before the next
 PACKAGE_INTERVAL = 2  # seconds between looks at what is installed
 
 
@@ -113,7 +114,7 @@ class Preview:
                     self.keeper.keep_only(())
                     self._asked.set()
             is_due = self.keeper.refresh() or self._asked.is_set() or self._look() != self._seen
-            pause = max(INTERVAL, 5 * (time.monotonic() - start))
+            pause = max(INTERVAL, REST * (time.monotonic() - start))
             if is_due:
                 self._rebuild(build)
 

@@ -9,6 +9,14 @@ from playwright.sync_api import sync_playwright
 
 from tests.support import Project, chromium
 
+# For each window Chromium starts processes for its own toolbar, which cost as much as the page does.
+UNUSED = (
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+)
 EXPERIMENT = """
 import matplotlib.pyplot as plt
 from mathnotes.figures import Chart
@@ -88,7 +96,9 @@ def browser():
     if not chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on the PATH or in $CHROMIUM")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium())
+        yield playwright.chromium.launch(
+            executable_path=chromium(), args=[f"--disable-features={','.join(UNUSED)}"]
+        )
 
 
 @pytest.fixture(scope="package")
