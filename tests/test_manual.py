@@ -71,14 +71,19 @@ def test_the_guides_examples_and_the_template_build_and_pass_the_checks(project)
         assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_what_was_written_in_format_1_builds_unchanged(project):
-    stored = {path.stem: path.read_bytes() for path in (ROOT / "tests" / "format_1").iterdir()}
+@pytest.mark.parametrize("version", ["format_1", "format_2"])
+def test_what_was_written_in_an_earlier_format_builds_unchanged(project, version):
+    stored = {path.stem: path.read_bytes() for path in (ROOT / "tests" / version).iterdir()}
     add_coin(project, stored["experiment"], stored["note"], stored["lab"])
     project.write("mkdocs.yml", stored["mkdocs"])
     project.write("docs/glossary.md", "# 용어집")
     project.write("docs/manual/a.md", "# Manual")
+    if "script" in stored:
+        project.write("docs/notes/dice.py", stored["script"])
+        project.write("docs/notes/dice.md", stored["script_note"])
     project.build()
     assert_coin_is_whole(project)
+    assert "script" not in stored or "평균은 3.49이고" in words(project.page("notes/dice"))
 
 
 def test_the_api_page_has_every_public_name(site):

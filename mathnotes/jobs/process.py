@@ -51,7 +51,7 @@ class Run:
             stdout=2,
             cwd=root,
             env=_variables(self._order),
-            start_new_session=True,
+            process_group=0 if os.name == "posix" else None,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 

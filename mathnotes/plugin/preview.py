@@ -26,6 +26,7 @@ log = get_plugin_logger("mathnotes.plugin")
 
 INTERVAL = 0.03  # seconds between looks at the files
 REST = 12  # times as long as a look took, at least, before the next
+FIRST_LOOK = 1  # seconds that a browser gets for loading its first page
 PACKAGE_INTERVAL = 2  # seconds between looks at what is installed
 
 
@@ -94,7 +95,8 @@ class Preview:
         self._server.mount_path = server.mount_path
         server.set_app(self._server.answer)
         self._show(self._built)
-        self._asked.set()  # What MkDocs said of mkdocs.yml before the first build could not be heard.
+        # What MkDocs said of mkdocs.yml before the first build could not be heard, so there is a second.
+        threading.Timer(FIRST_LOOK, self._asked.set).start()
         threading.Thread(target=self._watch, args=(build,), daemon=True).start()
 
     def close(self) -> None:
