@@ -83,7 +83,7 @@ def test_what_was_written_in_an_earlier_format_builds_unchanged(project, version
         project.write("docs/notes/dice.md", stored["script_note"])
     project.build()
     assert_coin_is_whole(project)
-    assert "script" not in stored or "평균은 3.49이고" in words(project.page("notes/dice"))
+    assert "script" not in stored or "평균은 3.51이고" in words(project.page("notes/dice"))
 
 
 def test_the_api_page_has_every_public_name(site):

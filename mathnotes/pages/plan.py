@@ -29,8 +29,10 @@ class Plan:
 
     @property
     def jobs(self) -> list[Job]:
-        """Labs come last: they are short, and by then the experiments have compiled most kernels that they use."""
-        return [*self.reports.values(), *self.labs.values()]
+        """Labs go in the middle. Before them experiments compile the kernels, and after them they fill every core."""
+        reports = list(self.reports.values())
+        half = (len(reports) + 1) // 2
+        return [*reports[:half], *self.labs.values(), *reports[half:]]
 
     def jobs_of(self, uri: str) -> list[Job]:
         """A page's own cells, and the experiment or script that it names."""
