@@ -39,6 +39,6 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; v = sys.version_info[:2]; (3, 11) <= v <= (3, 14) or sys.exit("mathnotes needs Python 3.11 to 3.14, not %d.%d; name one, as in: make PYTHON=python3.12" % v)'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
-.venv/has-%: pyproject.toml constraints.txt requirements.txt | $(BIN)/python
+.venv/has-%: pyproject.toml package.json constraints.txt requirements.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --requirement requirements.txt --editable '.[$*]'
 	touch $@

@@ -9,6 +9,7 @@ nav:
   - 처음: index.md
   - 노트: notes/
   - 실습: labs/
+  - 책으로 읽기: book.md
   - 용어집: glossary.md
   - Manual: manual/
 
@@ -16,7 +17,7 @@ theme:
   name: material
   language: ko
   font: false
-  favicon: assets/icon.svg
+  favicon: icon.svg
   icon:
     logo: material/chart-bell-curve-cumulative
   features:
@@ -41,7 +42,7 @@ theme:
         name: 밝은 화면으로
 
 plugins:
-  - search
+  - search  # for the theme's search box; mathnotes makes the index
   - mathnotes:
       seed: !ENV [MATHNOTES_SEED, 0]
       time_limit: 120  # seconds, for each experiment, script and lab; a page may set its own
@@ -76,9 +77,3 @@ validation:
 
 extra:
   generator: false
-extra_css:
-  - assets/theme.css
-  - assets/notes.css
-extra_javascript:
-  - path: assets/notes.js
-    defer: true

@@ -13,7 +13,7 @@ from mathnotes.pages.read import read
 from mathnotes.pages.site import Site, made_files
 from mathnotes.pages.source import Source
 from mathnotes.pages.world import Settings, World
-from tests.support import ROOT
+from tests.support import ROOT, formulas_once
 
 
 class Built:
@@ -39,7 +39,7 @@ class Built:
             self.trials += [each.trial for each in jobs]
             return {each.name: again(each.trial) if again else report for each in jobs}
 
-        paths = dict.fromkeys(files, ROOT / "docs/assets/icon.svg")
+        paths = dict.fromkeys(files, ROOT / "docs/icon.svg")
         world = World(Settings(ROOT, 0, site_url), documents, paths, plan, results)
         self.world, self.pages, problems = Site().settle(world, [], results_of, documents)
         self.linked = Linked(self.world, self.pages, {*files, *made_files(self.world, self.pages.values())})
@@ -66,4 +66,4 @@ def text_of(markup):
     markup = re.sub(
         r'<span class="checked".*?</small></span></span>|<a class="headerlink".*?</a>', "", markup
     )
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", formulas_once(markup))).split())

@@ -48,7 +48,20 @@ def words(page):
     """The text that a reader sees in a page's article, with the claims closed."""
     article = page[page.index("<article") : page.index("</article>")]
     article = re.sub(r'<span class="checked".*?</small></span></span>', "", article, flags=re.DOTALL)
-    return html.unescape(re.sub(r"<[^>]*>", "", article))
+    return html.unescape(re.sub(r"<[^>]*>", "", formulas_once(article)))
+
+
+def formulas_once(markup):
+    """KaTeX writes each formula twice. This keeps its MathML."""
+    kept, depth = [], 0
+    for part in re.split(r"(</?span\b[^>]*>)", markup):
+        if part.startswith('<span class="katex-html"') or (depth and part.startswith("<span")):
+            depth += 1
+        elif depth and part == "</span>":
+            depth -= 1
+        elif not depth:
+            kept.append(part)
+    return "".join(kept)
 
 
 def wait_for(condition, seconds=90):
@@ -65,9 +78,9 @@ class Project:
     def __init__(self, root, *, whole=False, warm=True):
         self.root = root
         shutil.copytree(ROOT / "mathnotes", root / "mathnotes")
-        shutil.copytree(
-            ROOT / "docs" / ("" if whole else "assets"), root / "docs" / ("" if whole else "assets")
-        )
+        if whole:
+            shutil.copytree(ROOT / "docs", root / "docs")
+        self.write("docs/icon.svg", (ROOT / "docs/icon.svg").read_bytes())
         shutil.copy(ROOT / "mkdocs.yml", root)
         if not whole:
             config = (root / "mkdocs.yml").read_text(encoding="utf-8")

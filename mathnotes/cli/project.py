@@ -79,9 +79,9 @@ class Project:
         documents = self.documents()
         planned = plan(documents.values(), self.root, self.options.seed, self.options.time_limit)
         files = {uri: path for uri, path in self.files() if uri not in documents}
-        return World(
-            Settings(self.root, self.options.seed, other_seeds=other_seeds), documents, files, planned, {}
-        )
+        bibliography = tuple(self.options.bibliography)
+        settings = Settings(self.root, self.options.seed, other_seeds=other_seeds, bibliography=bibliography)
+        return World(settings, documents, files, planned, {})
 
     def render(self, world: World, chosen: Collection[Document]) -> Rendered:
         """Every page, with just the results that the `chosen` ones need."""

@@ -7,8 +7,8 @@ from pathlib import Path
 from mathnotes import cache
 from mathnotes.jobs.job import Job
 
-NAMES = ("text", "math", "math-whole")
-SOURCES = ("pylopdf-fonts-ko", "ziamath", "fonttools")
+NAMES = ("text", "powers")
+SOURCES = ("pylopdf-fonts-ko", "matplotlib", "fonttools")
 
 
 @functools.cache

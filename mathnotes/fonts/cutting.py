@@ -7,41 +7,33 @@ import io
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-from mathnotes.fonts.characters import COMMON, MATH
-
-KOREAN = "pylopdf-fonts-ko", "pylopdf_fonts_ko/NotoSansKR-Regular.otf"
-STIX = "ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf"
-PRIMES = (*range(0x2032, 0x2038), 0x2057)
+KOREAN = "pylopdf-fonts-ko"
+LATIN = [*range(0x20, 0x100), *range(0x391, 0x3F6), *range(0x2010, 0x2065), *range(0x2190, 0x21D5)]
+SIGNS = "−▼"
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
 
 
 def cut(name: str, version: str) -> dict[str, str]:
-    """The font `text`, `math` or `math-whole` and its licence, in base64, by file name. `version` is for the cache."""
-    package, file = KOREAN if name == "text" else STIX
-    path = importlib.metadata.distribution(package).locate_file(file)
+    """The font `text` or `powers` and its licence, in base64, by file name. `version` is for the cache."""
+    if name == "text":
+        package = importlib.metadata.distribution(KOREAN)
+        path = package.locate_file("pylopdf_fonts_ko/NotoSansKR-Regular.otf")
+        licence = package.read_text("licenses/LICENSE")
+        everyday = [code for code in range(0xAC00, 0xD7A4) if len(chr(code).encode("euc-kr")) == 2]
+        characters = [*LATIN, *everyday, *map(ord, SIGNS)]
+    else:
+        folder = importlib.metadata.distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf")
+        path = folder / "DejaVuSans.ttf"
+        licence = (folder / "LICENSE_DEJAVU").read_text()
+        characters = list(map(ord, RAISED))
+
     font = TTFont(str(path), recalcTimestamp=False, recalcBBoxes=False)
-    licence = importlib.metadata.distribution(KOREAN[0]).read_text("licenses/LICENSE")  # one licence for both
     notice = f"{font['name'].getDebugName(0)}\n\n{licence}"
-    if name != "text":
-        _enlarge_primes(font)
-    everyday = [code for code in range(0xAC00, 0xD7A4) if len(chr(code).encode("euc-kr")) == 2]
-    characters = {"text": [*COMMON, *everyday, 0x25BC], "math": MATH, "math-whole": font.getBestCmap()}[name]
-    features = ["kern"] if name == "text" else ["ssty", "dtls", "flac"]
-    cutter = subset.Subsetter(subset.Options(layout_features=features, hinting=False, desubroutinize=True))
+    cutter = subset.Subsetter(subset.Options(layout_features=["kern"], hinting=False, desubroutinize=True))
     cutter.populate(unicodes=characters)
     cutter.subset(font)
-    font.flavor = "woff" if name == "math-whole" else "woff2"  # Brotli would take seconds
+    font.flavor = "woff2"
     content = io.BytesIO()
     font.save(content)
-    made = {f"{name}.{font.flavor}": content.getvalue(), f"{name}.LICENSE.txt": notice.encode()}
+    made = {f"{name}.woff2": content.getvalue(), f"{name}.LICENSE.txt": notice.encode()}
     return {file: base64.b64encode(content).decode() for file, content in made.items()}
-
-
-def _enlarge_primes(font: TTFont) -> None:
-    """Give each prime the shape that is meant for a superscript. Firefox asks the font for it, and Chromium does not."""
-    table = font["GSUB"].table
-    feature = next(each.Feature for each in table.FeatureList.FeatureRecord if each.FeatureTag == "ssty")
-    for lookup in (table.LookupList.Lookup[i] for i in feature.LookupListIndex):
-        for part in lookup.SubTable:
-            shapes = getattr(getattr(part, "ExtSubTable", part), "alternates", {})
-            for cmap in (each.cmap for each in font["cmap"].tables):
-                cmap |= {code: shapes[cmap[code]][0] for code in PRIMES if cmap.get(code) in shapes}

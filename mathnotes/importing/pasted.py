@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator, Mapping
 
-from mathnotes.tex.mathml import is_known
+from mathnotes.tex.formula import is_known
 
 RUN_LINE = re.compile(r"(실행\s*:\s*)`?((?:python3?|py)\s+(.*?\.py))`?\s*(.*)", re.DOTALL)
 NUMBERED = re.compile(r"(\d+(?:[.-]\d+)*)[.)]?\s+\S.{0,60}(?<![.:])")

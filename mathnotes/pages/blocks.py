@@ -82,13 +82,10 @@ def table(item: Table, text: Callable[[str], Markup]) -> Markup:
     return whole.format(head, join(rows))
 
 
-def frame(rows: Sequence[Sequence[Mapping[str, Any]]]) -> Markup:
-    """A table that a lab's cell displayed."""
+def frame(rows: Sequence[Sequence[Mapping[str, Any]]], text: Callable[[str], Markup]) -> Markup:
+    """A table that a lab's cell displayed. `text` draws what a cell holds."""
     cells = (
-        join(
-            tag(c["tag"], c["attributes"]) + typeset(c["text"].strip()) + Markup(f"</{c['tag']}>")
-            for c in row
-        )
+        join(tag(c["tag"], c["attributes"]) + text(c["text"].strip()) + Markup(f"</{c['tag']}>") for c in row)
         for row in rows
     )
     return Markup('<div class="scroll"><table class="numbers frame">{}</table></div>').format(
@@ -129,7 +126,7 @@ def picture(file: str, alt: str, drawn: Picture, *, small: bool = False) -> Mark
     return (
         image
         if drawn.themed
-        else Markup('<a class="enlarge" href="{}" aria-label="그림 크게 보기">{}</a>').format(file, image)
+        else Markup('<a class="zoom" href="{}" aria-label="그림 크게 보기">{}</a>').format(file, image)
     )
 
 
@@ -170,6 +167,11 @@ def links(title: str, targets: Iterable[tuple[str, str]], empty: str = "없다")
 
 def fact(title: str, content: str) -> Markup:
     return Markup("<span><b>{}</b> {}</span> ").format(title, content)
+
+
+def facts(found: Sequence[Markup]) -> Markup:
+    """The line under a page's title."""
+    return Markup('<p class="facts">{}</p>').format(join(found)) if found else Markup()
 
 
 def pending(job: str, kind: str) -> Markup:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from mathnotes.exercises import RIGHT
 from mathnotes.korean.breaks import Piece
+from mathnotes.numerals import typeset
 from mathnotes.pages import blocks
 from mathnotes.pages.directives import NAN
 from mathnotes.pages.prose import Prose
@@ -37,6 +38,9 @@ def draw(prose: Prose, token: Token, markdown: Callable[[str, Token], str]) -> s
         shown = [] if tags & {"remove-cell", "remove-output", "check"} else results[number]
         return Piece("other", "".join(one(f"{number + 1}-{i}", output) for i, output in enumerate(shown, 1)))
 
+    def in_frame(text: str) -> Markup:
+        return prose.foreign_text(text) if "$" in text else Markup.escape(typeset(text))
+
     def one(name: str, output: dict[str, Any]) -> str:
         texts = [output.get("text", ""), *(each["text"] for row in output.get("rows", []) for each in row)]
         if any(map(NAN.search, texts)) and "allow-nan" not in tags:
@@ -48,7 +52,7 @@ def draw(prose: Prose, token: Token, markdown: Callable[[str, Token], str]) -> s
         if "markdown" in output:
             return f'<div class="displayed">{markdown(output["markdown"], token)}</div>'
         if "rows" in output:
-            return blocks.frame(output["rows"])
+            return blocks.frame(output["rows"], in_frame)
         if "text" in output or "error" in output:
             return blocks.output(
                 output.get("text") or output.get("error", ""), "raised" * ("error" in output)

@@ -49,6 +49,8 @@ class Directives:
         def text(given: str) -> Markup:
             if given in table.formulas:
                 return self._with_formulas(given, token)
+            if printed and "$" in given:
+                return self.prose.foreign_text(given.rstrip())
             return Markup.escape(typeset(given) if printed and NUMBER.match(given) else given.rstrip())
 
         self.caption = text(table.caption)
@@ -105,7 +107,7 @@ class Directives:
         sentence = (
             f"팔 {len(game['means'])}개를 {game['pulls']}번 당겼을 때의 평균 후회는 이렇다: {averages}."
         )
-        box = Markup('<div class="play" data-game="{}"><p class="instead">{}</p></div>')
+        box = Markup('<div class="game" data-game="{}"><p class="instead">{}</p></div>')
         return box.format(json.dumps(game, ensure_ascii=False, separators=(",", ":")), sentence)
 
     def _publish(self, origin: blocks.Origin, files: Iterable[tuple[str, bytes]]) -> None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from markdown_it.token import Token
 
+from mathnotes import theme
 from mathnotes.pages.source import FrontMatter, Source
 from mathnotes.report.problem import Problem
 
@@ -40,6 +41,7 @@ class Document:
     cells: list[Cell] = field(default_factory=list)
     places: list[tuple[int, str]] = field(default_factory=list)
     macros: dict[str, Any] = field(default_factory=dict)
+    cited: list[str] = field(default_factory=list)  # the keys after its @ signs, as typed
     problems: list[Problem] = field(default_factory=list)
 
     @property
@@ -54,6 +56,15 @@ class Document:
     def is_foreign(self) -> bool:
         """Whether MkDocs renders it."""
         return self.meta.get("parser") == "mkdocs"
+
+    @property
+    def is_book(self) -> bool:
+        return self.source.path == theme.BOOK
+
+    @property
+    def language(self) -> str:
+        """Empty where it is the site's own."""
+        return self.meta.get("lang", "en" if self.source.kind == "manual" else "")
 
     def place(self, line: int) -> tuple[int, str]:
         return self.places[min(line, len(self.places)) - 1] if self.places else (line, "")

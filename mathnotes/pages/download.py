@@ -9,9 +9,10 @@ from typing import Any
 from urllib.parse import quote, unquote, urljoin
 
 from markdown_it.token import Token
+from markupsafe import Markup
 
 from mathnotes.korean.breaks import Piece, as_plain
-from mathnotes.pages import addresses, formulas, recipe
+from mathnotes.pages import addresses, citing, formulas, recipe
 from mathnotes.pages.document import Cell
 from mathnotes.pages.prose import Prose
 from mathnotes.syntax.lines import line_of
@@ -37,9 +38,18 @@ def notebook(prose: Prose) -> bytes:
                 if not LEFT_OUT & set(cell.tags):
                     cells.append(_code(cell, answered))
                     answered = "exercise" in cell.tags
+    if sources := _sources(prose):
+        cells.append(_markdown(sources, {}))
     numbered = [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells, 1)]
     whole = {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": KERNEL}, "cells": numbered}
     return json.dumps(whole, ensure_ascii=False, indent=1).encode()
+
+
+def _sources(prose: Prose) -> str:
+    references = citing.references(prose.world.citations(prose.source.uri))
+    references.sort(key=lambda reference: reference.work.identity)
+    entries = [f"- {each.work.entry(each.year, Markup.escape)}\n" for each in references]
+    return f"## {citing.TITLE}\n\n{''.join(entries)}" if entries else ""
 
 
 def _markdown(text: str, attachments: dict[str, Any]) -> dict[str, Any]:
@@ -111,7 +121,7 @@ class _Editor:
 
     def _edits(self, tokens: Sequence[Token]) -> Iterator[tuple[str, str]]:
         """What was typed, with \\1 for any text, and what Jupyter gets."""
-        opened = 0
+        opened = cited_from = 0
         for at, token in enumerate(tokens):
             if token.type in ("claim", "comment", "attributes", "code_inline"):
                 yield (token.content, token.content) if token.type == "code_inline" else (token.markup, "")
@@ -136,6 +146,12 @@ class _Editor:
             elif token.type == "image":
                 alt = as_plain(self.prose.pieces(token.children or []))
                 yield token.markup or "![\1](\1)", f"![{alt}]({self._address(token, 'src')})"
+            elif token.type == "cited" and token.info == "narrative":
+                yield token.markup, as_plain(self.prose.pieces([token]))
+            elif token.type == "citation_open":
+                cited_from = at
+            elif token.type == "citation_close":
+                yield tokens[cited_from].markup, as_plain(self.prose.pieces(tokens[cited_from:at]))
             elif token.type == "link_open":
                 opened = at
             elif (

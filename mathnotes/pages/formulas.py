@@ -1,5 +1,6 @@
 """A formula with its values and references filled in."""
 
+import contextlib
 import re
 from collections.abc import Callable
 from typing import Any
@@ -13,16 +14,20 @@ from mathnotes.pages.outline import bad_tex
 from mathnotes.pages.values import Scope, parse, split_format
 from mathnotes.report.numbers import show
 from mathnotes.report.problem import Mistake
-from mathnotes.tex.mathml import typeset
-from mathnotes.tex.words import words
+from mathnotes.syntax.rules.dollars import reading
+from mathnotes.tex.formula import typeset
+from mathnotes.tex.macros import Macros, expand
+from mathnotes.tex.tokens import source
 
 VALUE = re.compile(r"\\val\{([^{}]*)\}")
+LABEL = re.compile(r"\\label\{([^{}]*)\}")
+BETWEEN_DOLLARS = re.compile(r"\$([^$]+)\$")
 REFERENCE = re.compile(r"\\(eq)?ref *\{([^{}]*)\}")
 # After one of these a minus sign, or a ±, needs no brackets.
 OPEN = re.compile(
     r"(?:^|[=<>({\[,;:&|]|\\(?:approx|sim|simeq|[lg]eq?|neq?|to|in|equiv|q?quad|\\|[,; ]|[Rr]ightarrow)|\\begin\{\w+\})\s*$"
 )
-LONG = 24  # characters from which an inline formula may be wider than a phone
+LONG = 24  # characters from which an inline formula may break, as it may be wider than a phone
 MAX_SIDE = 20  # of a matrix
 
 Refer = Callable[[str], tuple[str, str]]
@@ -40,14 +45,28 @@ def formula(token: Token, scope: Scope, refer: Refer) -> Piece:
         return Piece("value", Markup('<a href="{}">{}</a>').format(address, number), number)
     filled = REFERENCE.sub(lambda found: _link(*_reference(found, refer)), with_values(tex, scope))
     try:
-        mathml = typeset(filled, display)
+        drawn = typeset(filled, display)
     except Mistake as mistake:
         raise Mistake(bad_tex(token.content, mistake)) from None
     if display:
-        return Piece("other", f'<span class="formula scroll">{mathml}</span>', " ")
-    if len(plain := words(mathml)) > LONG:
-        mathml = f'<span class="long scroll">{mathml}</span>'
-    return Piece("value" if re.search(VALUE.pattern + "$", tex) else "word", mathml, plain)
+        anchors = Markup("").join(Markup('<span id="{}"></span>').format(name) for name in LABEL.findall(tex))
+        return Piece("other", f'<span class="formula scroll">{anchors}{drawn.html}</span>', " ")
+    html = f'<span class="long">{drawn.html}</span>' if len(drawn.plain) > LONG else drawn.html
+    return Piece("value" if re.search(VALUE.pattern + "$", tex) else "word", html, drawn.plain)
+
+
+def among_words(text: str, macros: Macros) -> Markup:
+    """Text that a program or a bibliography gave. What is plainly a formula is set as one, and the rest stays text."""
+    parts = []
+    done = 0
+    for found in BETWEEN_DOLLARS.finditer(text):
+        if reading(found[1], text[found.end() :]) != "formula":
+            continue
+        with contextlib.suppress(Mistake):
+            drawn = typeset(source(expand(found[1], dict(macros))), False)
+            parts += [text[done : found.start()], Markup(drawn.html)]
+            done = found.end()
+    return Markup("").join([*parts, text[done:]])
 
 
 def with_values(tex: str, scope: Scope) -> str:

@@ -5,14 +5,14 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from markupsafe import Markup
 
-from mathnotes.pages import blocks, recipe, search
+from mathnotes.pages import blocks, recipe
 from mathnotes.pages.document import Document
 from mathnotes.pages.page import Link, Page
-from mathnotes.pages.render import GLOSSARY, notebook_url
+from mathnotes.pages.render import notebook_url
+from mathnotes.pages.source import address_key
 from mathnotes.pages.world import World, short
 from mathnotes.report.problem import Problem, suggestion, unknown
 
@@ -28,40 +28,20 @@ class Linked:
 
     def __init__(self, world: World, pages: Mapping[str, Page], files: Collection[str]) -> None:
         self.world, self.pages, self.documents = world, pages, world.documents
-        self.by_address = {_key(document.source.url): uri for uri, document in self.documents.items()}
+        self.by_address = {address_key(document.source.url): uri for uri, document in self.documents.items()}
         self.notes = {d.source.slug: d for d in in_order(self.documents, "notes/")}
         self.labs = {d.source.slug: d for d in self.documents.values() if d.source.kind == "labs"}
         self.cited_by: dict[str, dict[str, Document]] = {}
         for note in self.notes.values():
             for link in pages[note.source.uri].links:
-                self.cited_by.setdefault(self.by_address.get(_key(link.target), ""), {})[note.source.uri] = (
-                    note
-                )
+                self.cited_by.setdefault(self.by_address.get(address_key(link.target), ""), {})[
+                    note.source.uri
+                ] = note
         self.scripts = {url: path.read_bytes() for url, path in self._offered_scripts()}
         files = {*files, *self.scripts}
         self.dead = {uri: list(self._dead_links(uri, files)) for uri in pages}
         self.problems = [problem for dead in self.dead.values() for _, problem in dead]
         self.html = {uri: self._whole(self.documents[uri], page) for uri, page in pages.items()}
-
-    def search_entries(self) -> Iterator[dict[str, Any]]:
-        terms: dict[tuple[str, str], str] = {}
-        for link, names in search.terms(self.pages[GLOSSARY].rows if GLOSSARY in self.pages else []):
-            if uri := self.by_address.get(_key(link.target)):
-                place = uri, self.pages[uri].anchors.get(link.anchor, "")
-                terms[place] = f"{terms.get(place, '')} {names}"
-        for uri, page in self.pages.items():
-            document = self.documents[uri]
-            asked, url = document.meta.get("search", {}), quote(document.source.url)
-            extra = {"boost": asked.get("boost", search.BOOSTS.get(document.source.kind, 1.0))}
-            for entry in [] if asked.get("exclude") else page.search:
-                anchor = entry["location"]
-                tags = (
-                    {"tags": list(map(str, document.meta["tags"]))}
-                    if "tags" in document.meta and not anchor
-                    else {}
-                )
-                location = f"{url}#{anchor}" if anchor else url
-                yield {**entry, "location": location, "terms": terms.get((uri, anchor), ""), **extra, **tags}
 
     def _offered_scripts(self) -> Iterator[tuple[str, Path]]:
         for note in self.notes.values():
@@ -73,7 +53,7 @@ class Linked:
     def _dead_links(self, uri: str, files: Collection[str]) -> Iterator[tuple[Link, Problem]]:
         document = self.documents[uri]
         for link in self.pages[uri].links:
-            if (other := self.by_address.get(_key(link.target))) is None and link.target not in files:
+            if (other := self.by_address.get(address_key(link.target))) is None and link.target not in files:
                 if link.target.startswith("results/") and any(page.awaited for page in self.pages.values()):
                     continue
                 choices = (
@@ -112,18 +92,16 @@ class Linked:
                 )
         elif source.kind == "labs":
             facts = self._lab_facts(document, page)
-        if any(job.frozen for job in self.world.plan.jobs_of(source.uri)):
-            facts.append(blocks.fact("동결한 결과", f"미리 계산해 둔 것이다. {UNCHANGED}"))
-        elif any(job.frozen for job in page.jobs.values()):
-            facts.append(blocks.fact("동결한 결과", f"다른 노트에서 미리 계산해 둔 값을 쓴다. {UNCHANGED}"))
+        if not document.is_book:  # Its chapters speak for themselves.
+            facts += frozen_facts(self.world, document, page)
         if document.is_draft:
             facts.append(blocks.fact("초안", "발행되지 않는다"))
-        head = Markup('<p class="facts">{}</p>').format(blocks.join(facts)) if facts else ""
-        whole = f"{page.top}{head}{page.body}{foot}"
+        whole = f"{page.top}{blocks.facts(facts)}{page.body}{foot}"
         for link, problem in self.dead[source.uri]:
             whole = _with_mark(whole, link, problem)
-        language = document.meta.get("lang", "en" if source.kind == "manual" else "")
-        return f"{blocks.tag('div', {'lang': language})}{whole}</div>" if language else whole
+        if document.language:
+            return f"{blocks.tag('div', {'lang': document.language})}{whole}</div>"
+        return whole
 
     def _row(self, title: str, document: Document, others: Iterable[Document]) -> Markup:
         targets = (
@@ -162,6 +140,14 @@ class Linked:
                 address = f"{lab.source.link(self.documents['index.md'].source.url)}#{recipe.ANCHOR}"
                 facts.append(blocks.links("돌리는 법", [(address, "명령 세 줄")]))
         return facts
+
+
+def frozen_facts(world: World, document: Document, page: Page) -> list[Markup]:
+    if any(job.frozen for job in world.plan.jobs_of(document.source.uri)):
+        return [blocks.fact("동결한 결과", f"미리 계산해 둔 것이다. {UNCHANGED}")]
+    if any(job.frozen for job in page.jobs.values()):
+        return [blocks.fact("동결한 결과", f"다른 노트에서 미리 계산해 둔 값을 쓴다. {UNCHANGED}")]
+    return []
 
 
 def _with_mark(html: str, link: Link, problem: Problem) -> str:
@@ -203,7 +189,3 @@ def _download(title: str, document: Document, url: str) -> Markup:
         title,
         Markup('<a href="{}" download>{}</a>').format(document.source.link(url), posixpath.basename(url)),
     )
-
-
-def _key(url: str) -> str:
-    return posixpath.normpath(url.removesuffix("index.html") or ".")

@@ -25,6 +25,7 @@ RULES = {  # As for front matter, each has a test of the value, and the words fo
     "seed": (_is_seed, "a whole number from 0 to 2^64 − 1"),
     "time_limit": FIELDS["time_limit"],
     "macros": FIELDS["macros"],
+    "bibliography": FIELDS["bibliography"],
 }
 
 
@@ -35,6 +36,7 @@ class Options:
     seed: int = 0
     time_limit: float = TIME_LIMIT
     macros: dict[str, str] = field(default_factory=dict)
+    bibliography: list[str] = field(default_factory=list)  # paths from mkdocs.yml
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -42,6 +44,8 @@ def read(given: Mapping[str, Any], config: Path) -> Options:
     right, problems = {}, []
     for name, (is_right, wanted) in RULES.items():
         value = given.get(name)
+        if name == "bibliography" and isinstance(value, str):
+            value = [value]
         if value is not None and is_right(value):
             right[name] = value
         elif value is not None:
@@ -56,6 +60,11 @@ def read(given: Mapping[str, Any], config: Path) -> Options:
             problems.append(
                 problem_at(config, ["plugins", "mathnotes", "macros", name], f"macros: {mistake}")
             )
+    for name in list(options.bibliography):
+        if not (config.parent / name).is_file():
+            options.bibliography = [other for other in options.bibliography if other != name]
+            message = f"the bibliography {name} is missing; give its path from {config.name}"
+            problems.append(problem_at(config, ["plugins", "mathnotes", "bibliography"], message))
     return options
 
 

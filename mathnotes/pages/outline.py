@@ -12,8 +12,7 @@ from mathnotes.pages.document import Document, Label
 from mathnotes.report.problem import Mistake
 from mathnotes.syntax.lines import line_of
 from mathnotes.tex import macros, numbering, tokens
-from mathnotes.tex.mathml import typeset
-from mathnotes.tex.words import words
+from mathnotes.tex.formula import typeset
 
 EXHIBITS = {"figure": "그림", "table": "표"}
 VALUE_AS_IN_PROSE = re.compile(
@@ -27,10 +26,10 @@ def number(document: Document) -> None:
         if token.type == "math" and "tex" not in token.meta:
             for name, number in prepare(token, document.macros, equations):
                 _add(document, name, Label("식", number), token)
-    taken = {str(token.attrs["id"]) for token in syntax.walk(document.tokens) if "id" in token.attrs}
+    taken = ids(document.tokens)
     for at, token in enumerate(document.tokens):
         if token.type == "heading_open":
-            _anchor(token, name := slug(spoken(document.tokens[at + 1].children or [])), taken)
+            give_anchor(token, name := slug(spoken(document.tokens[at + 1].children or [])), taken)
             document.anchors.setdefault(name, str(token.attrs["id"]))
         elif token.type == "exhibit_open" or (token.type == "box_open" and token.info):
             word = EXHIBITS.get(token.info, token.info)
@@ -42,7 +41,7 @@ def number(document: Document) -> None:
             )
             token.meta["label"] = label = Label(word, str(shown))
             name = re.sub(r"^notes\W.*[.\]]\.?", "", token.content) or label.number
-            _anchor(token, f"{token.info if token.info in EXHIBITS else word}-{name}", taken)
+            give_anchor(token, f"{token.info if token.info in EXHIBITS else word}-{name}", taken)
             _add(document, str(token.attrs["id"]), label, token)
 
 
@@ -79,15 +78,21 @@ def spoken(children: Sequence[Token]) -> str:
     for token in children:
         if token.type == "math":
             try:
-                parts.append(words(typeset(token.meta["tex"], False)))
+                parts.append(typeset(token.meta["tex"], False).plain)
             except Mistake:
                 continue  # reported where the page is drawn
         elif token.type in ("text", "code_inline"):
             parts.append(token.content)
+        elif token.type == "cited":
+            parts.append(token.markup)
     return "".join(parts)
 
 
-def _anchor(token: Token, name: str, taken: set[str]) -> None:
+def ids(found: Sequence[Token]) -> set[str]:
+    return {str(token.attrs["id"]) for token in syntax.walk(found) if "id" in token.attrs}
+
+
+def give_anchor(token: Token, name: str, taken: set[str]) -> None:
     if "id" not in token.attrs:
         names = (f"{name}_{i}" if i else name for i in itertools.count())
         token.attrs["id"] = free = next(each for each in names if each and each not in taken)
@@ -107,7 +112,8 @@ def _typed_number(title: Token, word: str, counts: Counter[str]) -> str:
     first = title.children[0] if title.children and title.children[0].type == "text" else None
     if not first or not (
         found := re.match(
-            rf"(?:{word}|Theorem|Definition|Lemma|예제)\s*(\d+(?:\.\d+)*)?(?:[.:]?\s+|[.:]?$)", first.content
+            rf"(?:{word}|Theorem|Definition|Lemma|Algorithm|Exercise|예제|연습 ?문제)\s*(\d+(?:\.\d+)*)?(?:[.:]?\s+|[.:]?$)",
+            first.content,
         )
     ):
         return str(counts[word])

@@ -27,6 +27,14 @@ class Heading(NamedTuple):
     text: str
 
 
+class Entry(NamedTuple):
+    """A line of a bibliography, which sorts by `order`."""
+
+    order: tuple[str, ...]
+    anchor: str
+    html: str
+
+
 @dataclass
 class Section:
     """What search knows of the text under one heading."""
@@ -54,4 +62,8 @@ class Page:
     awaited: set[str] = field(default_factory=set)  # the names of those that are pending
     quoted: set[tuple[str, ...]] = field(default_factory=set)  # the paths of the values that it uses
     marks: list[Mark] = field(default_factory=list)  # of its claims that hold
-    search: list[dict[str, str]] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)  # of the works that it cites
+    sources: str = ""  # the part of `body` that lists them
+
+    def is_of_sources(self, heading: Heading) -> bool:
+        return f'id="{heading.anchor}"' in self.sources

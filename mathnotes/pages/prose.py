@@ -13,9 +13,9 @@ from markupsafe import Markup
 from mathnotes import numerals, syntax
 from mathnotes.jobs.job import Job, Pending
 from mathnotes.korean.breaks import Piece, as_plain
-from mathnotes.pages import addresses, blocks, luck
+from mathnotes.pages import addresses, blocks, citing, luck
 from mathnotes.pages.document import Document, Label
-from mathnotes.pages.formulas import VALUE, formula
+from mathnotes.pages.formulas import LABEL, VALUE, among_words, formula
 from mathnotes.pages.page import Page, Section
 from mathnotes.pages.values import Leaf, Scope, parse, split_format
 from mathnotes.report import Report
@@ -38,7 +38,6 @@ class Prose:
         self.scope = Scope(self.report)
         self.page = Page(sections=[Section("", "")], quoted=self.scope.quoted)
         self.formats: dict[tuple[str, ...], str] = {}
-        self.symbols: set[str] = set()  # that its formulas need of the font
         self.line = 0  # if not 0, the line that every token is taken to be on
 
     def report(self, name: str | None) -> tuple[str, Report, str]:
@@ -86,6 +85,7 @@ class Prose:
             "value": self._value,
             "claim": self._claim,
             "math": self._formula,
+            "cited": self._citation,
             "image": self._image,
             "html_inline": self._raw,
             "mistake": _refuse,
@@ -111,6 +111,10 @@ class Prose:
                     else _usual(tokens, at)
                 )
         return done
+
+    def foreign_text(self, text: str) -> Markup:
+        """Text that is not the author's Markdown, and may have formulas in it."""
+        return among_words(text, self.document.macros)
 
     def attempt(self, token: Token, draw: Callable[[Token], Piece]) -> Piece:
         """What `draw` makes of the token, or a mark in its place."""
@@ -178,11 +182,12 @@ class Prose:
                 raise unknown("label", name, self.document.labels)
             return target.href, label.number
 
-        for name in re.findall(r"\\label\{([^{}]*)\}", token.meta["tex"]):
+        for name in LABEL.findall(token.meta["tex"]):
             self.page.anchors[name] = self.page.sections[-1].anchor
-        piece = formula(token, self.scope, refer)
-        self.symbols.update(piece.html)
-        return piece
+        return formula(token, self.scope, refer)
+
+    def _citation(self, token: Token) -> Piece:
+        return citing.citation(token, self.world.citations(self.source.uri))
 
     def _target(
         self, token: Token, typed: str, *, fetched: bool = False, note: bool = True, below: int = 0

@@ -27,6 +27,9 @@ def withheld(
     mentioned = {name for draft in drafts for name in _file_names(draft)}
     private = {uri for uri in files if uri.startswith(tuple(folders))}
     private |= {
+        uri for uri in files if uri.endswith(".bib")
+    }  # Zotero writes paths and private notes into one.
+    private |= {
         uri for uri in files if posixpath.basename(uri) in mentioned and not uri.startswith("assets/")
     }
 

@@ -38,6 +38,8 @@ def read(source: Source, content: bytes, macros: Mapping[str, str]) -> Document:
     document.summary = _field(document, "summary")
     document.macros = tex_macros.table({**macros, **document.meta.get("macros", {})})
     outline.number(document)
+    everything = syntax.walk([*document.title, *document.summary, *document.tokens])
+    document.cited = list(dict.fromkeys(token.content for token in everything if token.type == "cited"))
     return document
 
 

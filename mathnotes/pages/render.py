@@ -8,18 +8,18 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from mathnotes import syntax
-from mathnotes.fonts.characters import MATH
 from mathnotes.korean.breaks import Piece, as_html, as_plain
-from mathnotes.pages import blocks, cells, download, outline, recipe, search
+from mathnotes.pages import blocks, cells, citing, diagrams, download, outline, recipe
+from mathnotes.pages.citations import Reference
 from mathnotes.pages.directives import Directives
 from mathnotes.pages.document import Document
-from mathnotes.pages.page import Heading, Page, Section
+from mathnotes.pages.page import Entry, Heading, Page, Section
 from mathnotes.pages.prose import Prose
+from mathnotes.pages.search import GLOSSARY
 from mathnotes.report.problem import Mistake
-from mathnotes.syntax.lines import line_of
+from mathnotes.syntax.lines import line_of, mistake
 
 END_OF_TITLE = "\0"
-GLOSSARY = "glossary.md"
 
 
 def render(document: Document, world: Any) -> Page:
@@ -27,23 +27,16 @@ def render(document: Document, world: Any) -> Page:
     prose, page = drawer.prose, drawer.prose.page
     page.problems += document.problems
     page.sections[0].title = world.title(document.source.uri)
-    page.top, _, page.body = drawer.blocks(document.tokens).rpartition(END_OF_TITLE)
+    page.top, _, page.body = drawer.whole().rpartition(END_OF_TITLE)
     for field in document.summary, document.title if "title" in document.meta else []:
         prose.pieces(field)
-    if not all(map(_in_small_font, prose.symbols)):
-        page.body += '<span class="rare-math" hidden></span>'
     if document.source.kind == "labs" and not page.problems and not page.awaited:
         page.files[notebook_url(document)] = download.notebook(Prose(document, world))
-    page.search = search.entries(page.sections)
     return page
 
 
 def notebook_url(document: Document) -> str:
     return f"labs/{document.source.slug}/{posixpath.basename(document.source.slug)}.ipynb"
-
-
-def _in_small_font(character: str) -> bool:
-    return ord(character) in MATH or "\u3000" <= character <= "\ud7ff" or character in "\ufe00\ufe01"
 
 
 class _Drawer:
@@ -52,6 +45,32 @@ class _Drawer:
         self.directives, self.document, self.has_title = Directives(prose), document, False
         self.row: list[str] = []
         self.caption = ""
+
+    def whole(self) -> str:
+        """The document, with the list of what it cites."""
+        tokens = self.document.tokens
+        references = citing.references(self.prose.world.citations(self.document.source.uri))
+        if not references:
+            return self.blocks(tokens)
+        place = citing.place(tokens)
+        before = self.blocks(tokens[: place.start])
+        heading = self._sources_heading() if place.needs_heading else tokens[place.start : place.end]
+        self.page.sources = f'<div class="sources">{self.blocks(heading)}{self._sources(references)}</div>'
+        return before + self.page.sources + self.blocks(tokens[place.end :])
+
+    def _sources_heading(self) -> list[Token]:
+        tokens = syntax.parse(f"## {citing.TITLE}")
+        outline.give_anchor(tokens[0], citing.ANCHOR, outline.ids(self.document.tokens))
+        return tokens
+
+    def _sources(self, references: Sequence[Reference]) -> str:
+        section = self.page.sections[-1]
+        for work, anchor, year in references:
+            html = work.entry(year, self.prose.foreign_text)
+            self.page.entries.append(Entry(work.identity, anchor, html))
+            self.page.anchors[anchor] = section.anchor
+            section.paragraphs.append(work.entry(year, Markup.escape).striptags())
+        return citing.listing(self.page.entries)
 
     def blocks(self, tokens: Sequence[Token]) -> str:
         parts: list[str] = []
@@ -126,6 +145,17 @@ class _Drawer:
         return as_html(self.prose.pieces([tokens[at]]))
 
     _math = _mistake  # a math fence, which is drawn like any formula
+
+    def _diagram(self, tokens: Sequence[Token], at: int) -> str:
+        """Its SVG is then treated as raw HTML, whose links and images are checked."""
+        token = tokens[at]
+        try:
+            drawn = token.copy(
+                type="html_inline", content=diagrams.draw(token.content), meta={"verbatim": True}
+            )
+        except diagrams.BadDiagram as bad:
+            drawn = mistake(str(bad), line_of(token) - 1 + bad.line)
+        return as_html(self.prose.pieces([drawn]))
 
     def _cell(self, tokens: Sequence[Token], at: int) -> str:
         return str(cells.draw(self.prose, tokens[at], self.markdown))

@@ -1,41 +1,118 @@
-"""The entries of Material's search index, from a page's sections and from the glossary."""
+"""The search index. It has the form that Material's box fetches, and `search.js` of the theme searches it."""
 
-import html
-from collections.abc import Iterable, Iterator
+import json
+import re
+from collections.abc import Iterator, Mapping
+from html.parser import HTMLParser
+from typing import NamedTuple
+from urllib.parse import quote
 
-from mathnotes.korean.search import hidden_words, words
-from mathnotes.pages.page import Link, Section
+from mathnotes.korean.particles import PARTICLES
+from mathnotes.pages.page import Page, Section
+from mathnotes.pages.source import address_key
+from mathnotes.pages.world import World
 
-FIELDS = {"title_parts": {"boost": 200}, "text_parts": {"boost": 0.5}, "terms": {"boost": 1e6}}
-BOOSTS = {"notes": 3.0, "manual": 0.2}
+INDEX = "search/search_index.json"
+GLOSSARY = "glossary.md"
+NOTE_BOOST = 3.0
+CONFIG = {"lang": ["en"], "separator": r"[\s\-]+", "particles": PARTICLES}
 
 
-def entries(sections: Iterable[Section]) -> list[dict[str, str]]:
-    """`location` is just the anchor."""
-    return [
-        {
-            "location": section.anchor,
-            "title": html.escape(section.title, quote=False),
-            "text": "".join(f"<p>{html.escape(text, quote=False)}</p>" for text in section.paragraphs),
-            "title_parts": hidden_words(section.title),
-            "text_parts": hidden_words("\n".join(section.paragraphs)),
+class Searched(NamedTuple):
+    """A page. Its `meta` is its front matter, and `terms` has the glossary's terms by the section that defines them."""
+
+    url: str
+    sections: list[Section]
+    meta: Mapping[str, object]
+    terms: Mapping[str, list[list[str]]] = {}
+    is_note: bool = False
+    language: str = ""
+
+
+def index(pages: list[Searched]) -> bytes:
+    docs = [entry for page in pages for entry in _entries(page)]
+    return json.dumps({"config": CONFIG, "docs": docs}, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def own_pages(world: World, pages: Mapping[str, Page]) -> list[Searched]:
+    terms = _terms(world, pages)
+    searched = []
+    for uri, page in pages.items():
+        document = world.documents[uri]
+        source = document.source
+        is_note = source.kind == "notes"
+        searched.append(
+            Searched(source.url, page.sections, document.meta, terms.get(uri, {}), is_note, document.language)
+        )
+    return searched
+
+
+def _terms(world: World, pages: Mapping[str, Page]) -> dict[str, dict[str, list[list[str]]]]:
+    """By page and section. A term is its names, from each cell of its row but the last."""
+    by_address = {address_key(document.source.url): uri for uri, document in world.documents.items()}
+    terms: dict[str, dict[str, list[list[str]]]] = {}
+    for link, cells in pages.get(GLOSSARY, Page()).rows:
+        uri = by_address.get(address_key(link.target)) if link else None
+        if link and uri:
+            section = pages[uri].anchors.get(link.anchor, "")
+            names = [name.strip() for cell in cells[:-1] for name in cell.split(",") if name.strip()]
+            terms.setdefault(uri, {}).setdefault(section, []).append(names)
+    return terms
+
+
+def _entries(page: Searched) -> Iterator[dict[str, object]]:
+    asked = page.meta.get("search")
+    asked = asked if isinstance(asked, dict) else {}
+    if asked.get("exclude"):
+        return
+    for section in page.sections:
+        entry: dict[str, object] = {
+            "location": quote(page.url) + (f"#{section.anchor}" if section.anchor else ""),
+            "title": section.title,
+            "text": "\n".join(section.paragraphs),
+            "boost": asked.get("boost", NOTE_BOOST if page.is_note else 1.0),
         }
-        for section in sections
-    ]
+        if section.anchor in page.terms:
+            entry["terms"] = page.terms[section.anchor]
+        if page.language not in ("", "ko"):
+            entry["foreign"] = True
+        for name in "tags", "aliases":
+            listed = page.meta.get(name)
+            if isinstance(listed, list) and not section.anchor:
+                entry[name] = list(map(str, listed))
+        yield entry
 
 
-def terms(rows: Iterable[tuple[Link | None, list[str]]]) -> Iterator[tuple[Link, str]]:
-    """Where each term of the glossary is defined, and the words that lead there, from every cell but the last."""
-    named = [
-        (link, [found for name in ",".join(cells[:-1]).split(",") if (found := words(name))])
-        for link, cells in rows
-        if link
-    ]
-    wholes = {"".join(name) for _, names in named for name in names}
-    for link, names in named:
-        own = {"".join(name) for name in names}
-        # 밴딧 leads to 밴딧, and not to 경사 밴딧.
-        parts = {word for name in names for word in name} - wholes
-        # A query is a prefix, and a rare word outweighs a common one: UCB needs a word of its own to beat UCB1.
-        rare = {f"{name}ㅡ" for name in own if any(other.startswith(name) for other in wholes - own)}
-        yield link, " ".join(sorted(own | parts | rare))
+def sections_of(html: str, title: str) -> list[Section]:
+    """Of a page that something else has drawn."""
+    reader = _Reader(title)
+    reader.feed(re.sub(r'<(script|style)\b.*?</\1>|<a class="headerlink".*?</a>', "", html, flags=re.DOTALL))
+    for section in reader.sections:
+        texts = (" ".join(paragraph.split()) for paragraph in section.paragraphs)
+        section.paragraphs = [text for text in texts if text]
+    return reader.sections
+
+
+class _Reader(HTMLParser):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.sections = [Section("", title, [""])]
+        self._heading = ""  # the tag of the one that is open
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        anchor = dict(attrs).get("id")
+        if re.fullmatch("h[2-6]", tag) and anchor:
+            self.sections.append(Section(anchor, "", [""]))
+            self._heading = tag
+        elif tag in ("p", "li", "td", "th", "div", "pre"):
+            self.sections[-1].paragraphs.append("")
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == self._heading:
+            self._heading = ""
+
+    def handle_data(self, data: str) -> None:
+        if self._heading:
+            self.sections[-1].title += data
+        else:
+            self.sections[-1].paragraphs[-1] += data

@@ -6,10 +6,12 @@ import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from mathnotes import fonts
+from markdown_it.token import Token
+
+from mathnotes import fonts, theme
 from mathnotes.jobs.job import Job, Outcome
 from mathnotes.korean.breaks import as_html, as_plain
-from mathnotes.pages import addresses, link
+from mathnotes.pages import addresses, citations, link, search
 from mathnotes.pages.directives import item_name
 from mathnotes.pages.document import Document
 from mathnotes.pages.page import Page
@@ -68,6 +70,9 @@ class Site:
     def render(self, world: World) -> Rendered:
         outcomes = [world.result(job.name) for job in (*fonts.jobs(), *world.plan.jobs)]
         problems = [each for each in (*world.plan.own.values(), *outcomes) if isinstance(each, Problem)]
+        settings = world.settings()
+        world.citations_ = citations.resolve(world.documents.values(), settings.root, settings.bibliography)
+        problems += world.citations_.problems
         world.titles = {uri: _title(document, world) for uri, document in world.documents.items()}
         world.cards_ = list(_cards(world, problems))
         known, self._drawn = self._drawn, {}
@@ -88,11 +93,14 @@ class Site:
 
 
 def made_files(world: World, pages: Collection[Page]) -> dict[str, bytes]:
-    """The fonts, and what the pages show of the results or link to, by address."""
+    """The theme's files, the fonts, and what the pages show of the results or link to, by address."""
     made = {url: content for page in pages for url, content in page.files.items()}
+    made |= theme.files()
     for job in fonts.jobs():
         if isinstance(files := world.result(job.name), dict):
-            made |= {f"assets/fonts/{file}": base64.b64decode(content) for file, content in files.items()}
+            made |= {
+                f"{theme.FOLDER}/fonts/{file}": base64.b64decode(content) for file, content in files.items()
+            }
     targets = {link.target for page in pages for link in page.links if link.target.startswith("results/")}
     for url in targets - made.keys():
         name, _, file = url.removeprefix("results/").rpartition("/")
@@ -106,6 +114,7 @@ def made_files(world: World, pages: Collection[Page]) -> dict[str, bytes]:
 def foreign(document: Document, html: str, page: Page, world: World) -> Page:
     """A page that MkDocs drew, with its anchors and links taken from the HTML."""
     drawn = Page(body=html, problems=list(page.problems))
+    drawn.sections = search.sections_of(html, world.title(document.source.uri))
     for tag, attributes, _, _ in addresses.Tags(html).found:
         drawn.anchors |= {value: "" for name, value in attributes.items() if name in ("id", "name")}
         for typed in (each for pair in attributes.items() for each in addresses.in_attribute(*pair)):
@@ -120,10 +129,17 @@ def foreign(document: Document, html: str, page: Page, world: World) -> Page:
 
 
 def _title(document: Document, world: World) -> str:
-    tokens = [
-        token for token in document.title if token.type not in ("link_open", "link_close", "image", "claim")
-    ]
+    tokens = _without_links(document.title)
     return as_plain(Prose(document, world).pieces(tokens)).strip() or posixpath.basename(document.source.slug)
+
+
+def _without_links(tokens: Sequence[Token]) -> list[Token]:
+    """What of a title or a summary can stand on another page."""
+    kept = [token for token in tokens if token.type not in ("claim", "link_open", "link_close", "image")]
+    return [
+        token.copy(meta={**token.meta, "unlinked": True}) if token.type == "cited" else token
+        for token in kept
+    ]
 
 
 def _cards(world: World, problems: list[Problem]) -> Iterator[Card | str]:
@@ -140,14 +156,11 @@ def _cards(world: World, problems: list[Problem]) -> Iterator[Card | str]:
         except Mistake as mistake:
             picture = None
             problems.append(note.field_problem("picture", str(mistake)))
-        summary = [
-            token for token in note.summary if token.type not in ("claim", "link_open", "link_close", "image")
-        ]
         yield Card(
             source.uri,
             source.url,
             world.titles[source.uri],
-            as_html(Prose(note, world).pieces(summary)),
+            as_html(Prose(note, world).pieces(_without_links(note.summary))),
             picture,
         )
 

@@ -27,6 +27,10 @@ def is_macros(value: Any) -> bool:
     return isinstance(value, dict) and all(isinstance(part, str) for pair in value.items() for part in pair)
 
 
+def is_paths(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+
+
 FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "experiment": (_is(str), "a slug"),
     "script": (_is(str), "a path from the note"),
@@ -43,6 +47,7 @@ FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "draft": (_is(bool), "true or false"),
     "allow_nan": (_is(bool), "true or false"),
     "macros": (is_macros, "lines of `name: 'TeX'`"),
+    "bibliography": (is_paths, "the path of a BibTeX file, or a list of them"),
     "parser": (lambda value: value in ("mkdocs", "mathnotes"), "mkdocs"),
     **dict.fromkeys(("hide", "tags", "aliases"), (_is(list), "a list")),
     **dict.fromkeys(("icon", "template"), (_is(str), "a name in the theme")),
@@ -72,8 +77,20 @@ class Source:
 
     def link(self, url: str) -> str:
         """The way from this page to an address in the site."""
-        path = posixpath.relpath(f"/{url}", posixpath.dirname(f"/{self.url}"))
-        return quote(path + "/" * (url.endswith("/") or not url))
+        return way(self.url, url)
+
+
+def way(start: str, url: str) -> str:
+    """From the page at one address in the site to another address."""
+    path = posixpath.relpath(f"/{url}", posixpath.dirname(f"/{start}"))
+    if url.endswith("/") or not url:
+        path += "/"
+    return quote(path)
+
+
+def address_key(url: str) -> str:
+    """The same for each way of writing one address."""
+    return posixpath.normpath(url.removesuffix("index.html") or ".")
 
 
 @dataclass
@@ -152,6 +169,8 @@ def _read(text: str, first: int, front: FrontMatter) -> None:
             continue
         if name in ("before", "tags", "aliases", "hide") and isinstance(value, str):
             value = re.split(r"\s*,\s*", value)
+        if name == "bibliography" and isinstance(value, str):
+            value = [value]
         is_right, wanted = FIELDS.get(name, (lambda _: True, ""))
         meant = difflib.get_close_matches(name.lower(), ["draft", "freeze"], 1, 0.8)
         if meant and name not in FIELDS and value is True:  # Passing it over would publish, or run for hours.

@@ -36,7 +36,7 @@ def numbers(tokens: Sequence[Token]) -> Iterator[Typed]:
     """A single digit counts things rather than measuring them, and a heading's number counts sections."""
     for before, block in itertools.pairwise(tokens):
         line = line_of(block)
-        for token in (block.children or [block]) if before.type != "heading_open" else ():
+        for token in _outside_citations(block.children or [block]) if before.type != "heading_open" else ():
             line = line_of(token) + (token.type == "softbreak") if token.map else line
             text = (
                 NO_MEASURE.sub(" ", token.content.replace("{,}", ","))
@@ -47,6 +47,16 @@ def numbers(tokens: Sequence[Token]) -> Iterator[Typed]:
                 if len(found["whole"]) > 1 or found["decimals"] or found["power"] or found["percent"]:
                     yield _typed(found, line + text.count("\n", 0, found.start()), token.type == "math")
             line += token.markup.count("\n")
+
+
+def _outside_citations(tokens: Sequence[Token]) -> Iterator[Token]:
+    """A number in a citation is a page or a chapter."""
+    depth = 0
+    for token in tokens:
+        if token.type in ("citation_open", "citation_close"):
+            depth += token.nesting
+        elif not depth:
+            yield token
 
 
 def _typed(found: re.Match[str], line: int, in_formula: bool) -> Typed:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from mathnotes.jobs.job import Job, Outcome, Pending, slug
 from mathnotes.pages import api
+from mathnotes.pages.citations import Citations, Cited
 from mathnotes.pages.document import Document, Label
 from mathnotes.pages.plan import Plan
 from mathnotes.report.problem import Problem
@@ -20,6 +21,10 @@ class Settings(NamedTuple):
     site_url: str = ""
     repo_url: str = ""
     other_seeds: int = 0  # that every claim is tried under, whatever its numbers
+    bibliography: tuple[str, ...] = ()
+    title: str = ""
+    description: str = ""
+    author: str = ""
 
 
 class Experiment(NamedTuple):
@@ -53,12 +58,17 @@ class World:
     hidden: frozenset[str] = frozenset()
     titles: dict[str, str] = field(default_factory=dict)
     cards_: list[Card | str] = field(default_factory=list)  # a string heads a section
+    citations_: Citations = field(default_factory=Citations)
 
     def settings(self) -> Settings:
         return self.settings_
 
     def cards(self) -> list[Card | str]:
         return self.cards_
+
+    def citations(self, uri: str) -> dict[str, Cited | str] | None:
+        """What each key of the page means, or what is wrong with it. None if the page has no bibliography."""
+        return self.citations_.by_page.get(uri)
 
     def own(self, uri: str) -> str | Problem | None:
         return self.plan.own.get(uri)

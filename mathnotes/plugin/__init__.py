@@ -4,7 +4,7 @@ import gzip
 import html
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +21,13 @@ from mkdocs.utils import write_file
 from mathnotes import fonts
 from mathnotes.jobs.computing import compute
 from mathnotes.jobs.job import Job, Outcome
-from mathnotes.korean.search import SEPARATOR
-from mathnotes.pages import options, publishing, search
+from mathnotes.pages import book, options, publishing, search
 from mathnotes.pages.link import Linked
 from mathnotes.pages.page import Heading
 from mathnotes.pages.plan import plan
 from mathnotes.pages.site import Rendered, Site, foreign, made_files
 from mathnotes.pages.world import Settings, World
-from mathnotes.plugin import collection, navigation
+from mathnotes.plugin import collection, navigation, theming
 from mathnotes.plugin.preview import Preview
 from mathnotes.plugin.staging import Stage
 from mathnotes.plugin.theming import Theming
@@ -42,6 +41,7 @@ class NotesConfig(Config):
     seed = BaseConfigOption[object]()
     time_limit = BaseConfigOption[object]()
     macros = BaseConfigOption[object]()
+    bibliography = BaseConfigOption[object]()
 
 
 class NotesPlugin(BasePlugin[NotesConfig]):
@@ -68,10 +68,8 @@ class NotesPlugin(BasePlugin[NotesConfig]):
         elif self.command and not self.is_served:
             self.stage, self.site_config = Stage(Path(config.site_dir)), config
             config.site_dir = str(self.stage.folder)
-        config.theme.dirs.insert(int(bool(config.theme.custom_dir)), str(Path(__file__).parent / "theme"))
+        theming.add_to(config)
         config.mdx_configs.setdefault("toc", {})["slugify"] = slugify_unicode
-        if searcher := config.plugins.get("material/search"):
-            searcher.config.update(lang=["en"], pipeline=[], separator=SEPARATOR, fields=dict(search.FIELDS))
 
     def on_serve(self, server: Any, /, *, config: MkDocsConfig, builder: Any) -> None:
         if self.preview:
@@ -83,7 +81,16 @@ class NotesPlugin(BasePlugin[NotesConfig]):
         if given.problems and not self.is_served:
             raise PluginError("\n".join(map(str, given.problems)))
         planned = plan(found.documents.values(), self.root, given.seed, given.time_limit)
-        settings = Settings(self.root, given.seed, config.site_url or "", config.repo_url or "")
+        settings = Settings(
+            self.root,
+            given.seed,
+            site_url=config.site_url or "",
+            repo_url=config.repo_url or "",
+            bibliography=tuple(given.bibliography),
+            title=config.site_name,
+            description=config.site_description or "",
+            author=config.site_author or "",
+        )
         world = World(settings, found.documents, found.files, planned, {}, frozenset(found.drafts))
         jobs = [*fonts.jobs(), *planned.jobs]  # Every page needs the fonts, so they go first.
         self.world, self.pages, problems = self.site.settle(world, jobs, self._results, found.documents)
@@ -103,7 +110,9 @@ class NotesPlugin(BasePlugin[NotesConfig]):
             return
         drawn = self.pages[page.file.src_uri]
         page.meta = {**document.meta, "title": html.escape(self.world.titles[document.source.uri])}
-        page.meta["search"] = {"exclude": True}  # its entries are made from its tokens
+        page.meta["search"] = {
+            "exclude": True
+        }  # The theme's index is replaced by ours, so it need not be made.
         page.markdown, page.content, page.toc = "", drawn.top + drawn.body, _contents(drawn.headings)
         page.read_source = page.render = lambda *_: None  # type: ignore[method-assign,assignment]
 
@@ -113,7 +122,15 @@ class NotesPlugin(BasePlugin[NotesConfig]):
             if document.is_foreign:
                 self.pages[uri] = foreign(document, shown[uri].content or "", self.pages[uri], self.world)
                 self.problems += self.pages[uri].problems
+        for uri, document in self.world.documents.items():
+            if document.is_book:
+                self.pages[uri] = book.bind(document, self.world, self.pages)
+                shown[uri].toc = _contents(self.pages[uri].headings)
         self.made = made_files(self.world, self.pages.values())
+        self.made |= theming.search_workers(files)
+        self.made[search.INDEX] = search.index(
+            [*search.own_pages(self.world, self.pages), *self._other_pages(files)]
+        )
         self.linked = Linked(
             self.world, self.pages, {*self.made, *(f.dest_uri for f in files if f.inclusion.is_in_serve())}
         )
@@ -135,13 +152,21 @@ class NotesPlugin(BasePlugin[NotesConfig]):
             for problem in self.problems:
                 log.error(str(problem))
 
+    def _other_pages(self, files: Files) -> Iterator[search.Searched]:
+        """Those that other plugins have made."""
+        for file in files:
+            page = file.page
+            if page and page.content and file.src_uri not in self.pages:
+                sections = search.sections_of(page.content, str(page.title))
+                yield search.Searched(file.dest_uri.removesuffix("index.html"), sections, page.meta)
+
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         return self.theming.finish(output, page) if self.preview else output
 
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
         return re.sub(r"\s*<lastmod>.*?</lastmod>", "", output) if template_name == "sitemap.xml" else output
 
-    @event_priority(100)
+    @event_priority(-10)  # after a search plugin has written its index, and before others read that
     def _add_files(self, *, config: MkDocsConfig) -> None:
         if not self.preview:  # The preview serves them from memory.
             for url, content in self.made.items():
@@ -149,8 +174,6 @@ class NotesPlugin(BasePlugin[NotesConfig]):
         sitemap = Path(config.site_dir, "sitemap.xml")
         if sitemap.exists():  # MkDocs stamps the build's date on its copy too
             sitemap.with_suffix(".xml.gz").write_bytes(gzip.compress(sitemap.read_bytes(), mtime=0))
-        if searcher := config.plugins.get("material/search"):
-            searcher.search_index.entries += self.linked.search_entries()
 
     @event_priority(-100)
     def _mark_whole(self, *, config: MkDocsConfig) -> None:

@@ -12,6 +12,7 @@ import click
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
+from mathnotes import theme
 from mathnotes.pages.document import Document
 from mathnotes.pages.site import Site
 from mathnotes.pages.source import META_FILE, Source, is_draft_folder, is_notebook
@@ -77,6 +78,12 @@ def collect(
         else:
             is_draft = file.inclusion == InclusionLevel.DRAFT
             sources[url] = Source(uri, url, name, path, is_draft, in_draft_folder(path.parent))
+    book = File(theme.BOOK.name, str(theme.BOOK.parent), config.site_dir, config.use_directory_urls)
+    if not any(file.dest_uri == book.dest_uri for file in files):  # An author's own page keeps its address.
+        book.inclusion, book.generated_by = InclusionLevel.NOT_IN_NAV, "mathnotes"
+        files.append(book)
+        url = book.dest_uri.removesuffix("index.html")
+        sources[url] = Source(book.src_uri, url, book.src_uri, theme.BOOK)
     documents = site.read(sources.values(), macros)
     hidden = {uri: document for uri, document in documents.items() if document.is_draft and not drafts}
     for uri in hidden:

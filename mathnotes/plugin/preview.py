@@ -60,6 +60,7 @@ class Preview:
         }
         self._own_text = {file: Path(file).read_bytes() for file in self._own_code}
         self._seen = Look({}, {})
+        self._bibliographies: set[Path] = set()  # which may lie anywhere
 
     def begin(self, config: MkDocsConfig) -> None:
         """Called before a build reads anything, so that an edit during the build is noticed."""
@@ -80,6 +81,7 @@ class Preview:
         """Keep what the build under way has made, to be served once MkDocs has finished it."""
         world = rendered.world
         self.keeper.keep_only(world.results.keys())
+        self._bibliographies = world.citations_.files
         pages = {world.documents[uri].source.url: page for uri, page in rendered.pages.items()}
         shared = repr((self._seen.others, self._builds_for_other_watches))
         self._built = Snapshot(self._folders[-1], pages, made, rendered.problems, shared)
@@ -144,13 +146,14 @@ class Preview:
         self._server.show(snapshot)
 
     def _look(self) -> Look:
-        look = Look({str(file): inputs.state(str(file)) for file in (self._config, *self._own_code)}, {})
+        named = self._config, *self._own_code, *self._bibliographies
+        look = Look({str(file): inputs.state(str(file)) for file in named}, {})
         for top in self._docs, str(self._root / "mathnotes" / "experiments"):
             for folder, inner, names in os.walk(top, followlinks=True):
                 inner[:] = filter(inputs.is_content, inner)
                 for name in names:
                     path = os.path.join(folder, name)
-                    if name.endswith((".md", ".ipynb", META_FILE)) and not name.startswith(".#"):
+                    if name.endswith((".md", ".ipynb", ".bib", META_FILE)) and not name.startswith(".#"):
                         look.pages[path] = inputs.state(path)
                     elif inputs.is_content(name):
                         look.others[path] = inputs.state(path)

@@ -1,19 +1,44 @@
-"""The theme's part of a page: what front matter may ask of it, and not drawing it twice in the preview."""
+"""The theme's part of a page: our files in it, what front matter may ask of it, and not drawing it twice in the preview."""
 
+import fnmatch
+import json
 import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from jinja2 import Environment, TemplateNotFound
 from jinja2.bccache import Bucket, BytecodeCache
+from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
+from mathnotes import theme
 from mathnotes.jobs import inputs
 from mathnotes.pages.document import Document
+from mathnotes.pages.source import way
 from mathnotes.report.problem import Problem
 
 ASKED = {"icon": ".icons/{}.svg", "template": "{}"}
+
+
+def add_to(config: MkDocsConfig) -> None:
+    """Ours go before the author's own, which can then overrule them."""
+    config.theme.dirs.insert(1 if config.theme.custom_dir else 0, str(theme.TEMPLATES))
+    config.extra_css = [*theme.STYLES, *config.extra_css]
+    script = ExtraScriptValue(theme.SCRIPT)
+    script.defer = True
+    config.extra_javascript = [script, *config.extra_javascript]
+
+
+def search_workers(files: Files) -> dict[str, bytes]:
+    """Material's search box starts a worker whose address cannot be set, so ours takes that address."""
+    workers = fnmatch.filter(files.src_uris, "assets/javascripts/workers/search.*.js")
+    scripts = [f"{theme.FOLDER}/{name}" for name in theme.SEARCH]
+    return {
+        worker: f"importScripts(...{json.dumps([way(worker, script) for script in scripts])});".encode()
+        for worker in workers
+    }
 
 
 class Theming(BytecodeCache):

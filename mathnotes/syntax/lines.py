@@ -81,5 +81,13 @@ def take(state: StateInline, silent: bool, kind: str, end: int, content: str = "
     return True
 
 
+def as_markdown(state: StateInline, start: int, end: int) -> None:
+    """Read a part of what a rule has matched as Markdown, and go on from its end."""
+    limit = state.posMax
+    state.pos, state.posMax = start, end
+    state.md.inline.tokenize(state)
+    state.pos, state.posMax = end, limit
+
+
 def mistake(message: str, line: int, typed: str = "") -> Token:
     return Token("mistake", "", 0, map=[line, line + 1], content=message, markup=typed)

@@ -1,1 +1,1 @@
-"""TeX as MathJax and KaTeX take it: macros and numbers first, then MathML through math-core."""
+"""TeX as MathJax and KaTeX take it: macros and numbers first, and then KaTeX."""

@@ -1,4 +1,4 @@
-"""Macros: an author's own, and those that stand in for commands which math-core lacks."""
+"""Macros: an author's own, and the stand-ins."""
 
 import re
 from collections import deque
@@ -6,64 +6,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from mathnotes.report.problem import Mistake
+from mathnotes.tex.standins import STAND_INS
 from mathnotes.tex.tokens import argument, optional, tokenize
 
 MAX_TOKENS = 200_000  # that the macros of one formula may produce
 
-SYMBOLS = dict(
-    pair.split("=")
-    for pair in """
-    dotso=… dotsc=… dotsx=… mathellipsis=… hdots=… dotsb=⋯ dotsm=⋯ dotsi=⋯ varvdots=⋮ intop=∫ smallint=∫ sdot=⋅ centerdot=⋅
-    thicksim=∼ thickapprox=≈ varpropto=∝ shortmid=∣ nshortmid=∤ shortparallel=∥ nshortparallel=∦ smallsetminus=∖
-    smallsmile=⌣ smallfrown=⌢ mapsfrom=↤ ordinarycolon=: textcopyright=© textregistered=® aa=å AA=Å
-    """.split()  # noqa: SIM905
-)
-NO_EFFECT = ("nobreak", "allowbreak", "noexpand", "expandafter", "DOTSI", "DOTSB", "DOTSX", "protect")
-STAND_INS = {
-    **SYMBOLS,
-    **dict.fromkeys(
-        (*NO_EFFECT, "-", "/", "hfill", "hfil", "centering", "noindent", "displaybreak", "global"), ""
-    ),
-    **dict.fromkeys(("require", "vspace", "message", "htmlData"), "\\ignore{#1}"),
-    **dict.fromkeys(
-        ("htmlClass", "htmlId", "htmlStyle", "class", "cssId", "style", "href", "TextOrMath"), "{#2}"
-    ),
-    **dict.fromkeys(("mathnormal", "vcenter", "ensuremath", "lefteqn"), "{#1}"),
-    **dict.fromkeys(("cr", "newline"), "\\\\"),
-    **{name: f"\\text{{{name}}}" for name in ("TeX", "LaTeX", "KaTeX")},
-    **{
-        name: f"\\textcolor{{{name}}}{{#1}}"
-        for name in ("red", "blue", "green", "orange", "purple", "gray", "pink")
-    },
-    **{name: f"\\begin{{{name}}}#1\\end{{{name}}}" for name in ("matrix", "pmatrix", "cases")},
-    "*": "*",
-    "pmb": "\\boldsymbol",
-    "mathds": "\\mathbb",
-    "mathbbm": "\\mathbb",
-    "mathsfit": "\\mathsf",
-    "url": "\\texttt",
-    "enskip": "\\hspace{0.5em}",
-    "textcircled": "\\circled",
-    "overlinesegment": "\\overline",
-    "underlinesegment": "\\underline",
-    "xrightleftarrows": "\\xtofrom",
-    "xrightequilibrium": "\\xrightleftharpoons",
-    "xleftequilibrium": "\\xleftrightharpoons",
-    "varlimsup": "\\mathop{\\overline{\\mathrm{lim}}}",
-    "varliminf": "\\mathop{\\underline{\\mathrm{lim}}}",
-    "varinjlim": "\\mathop{\\underrightarrow{\\mathrm{lim}}}",
-    "varprojlim": "\\mathop{\\underleftarrow{\\mathrm{lim}}}",
-    "substack": "\\begin{subarray}{c}#1\\end{subarray}",
-    "displaylines": "\\begin{gathered}#1\\end{gathered}",
-    "eqalign": "\\begin{aligned}#1\\end{aligned}",
-    "cancelto": "\\cancel{#2}^{#1}",
-    "sideset": "{}#1\\!#3\\nolimits#2",
-    "above": "\\over\\ignore",
-    "textsuperscript": "{}^{\\text{#1}}",
-    "textsubscript": "{}_{\\text{#1}}",
-    "intertext": "\\rlap{\\text{#1}}\\notag\\\\",
-    "fbox": "\\boxed{\\text{#1}}",
-}
 DEFINING = (
     "\\newcommand",
     "\\renewcommand",

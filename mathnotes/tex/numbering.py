@@ -18,14 +18,14 @@ def number(nodes: list[Node], counter: Iterator[int], labels: list[tuple[str, st
     if not groups:
         return _line(nodes, False, counter, labels) if _has_marks(nodes) else nodes
     if len(groups) == 1 and _has_marks(outside := [node for node in nodes if node is not groups[0]]):
-        rest, marks = _without_marks(outside)  # a \tag typed after \end
+        rest, marks = without_marks(outside)  # a \tag typed after \end
         groups[0].nodes += marks
         nodes = [groups[0], *rest] if not source(rest).strip() else nodes
     for group in groups:
         counted = group.kind in NUMBERED
         rows = [group.nodes] if group.kind.rstrip("*") in ONE_NUMBER else lines(group.nodes)
         done = [_line(row, counted, counter, labels) if _is_filled(row) else row for row in rows]
-        group.nodes = [node for row in done for node in ("\\\\", *row)][1:]
+        group.nodes = joined(done)
     return nodes
 
 
@@ -36,8 +36,17 @@ def lines(nodes: list[Node], separator: str = "\\\\") -> list[list[Node]]:
     return rows
 
 
+def joined(rows: list[list[Node]]) -> list[Node]:
+    """What `lines` took apart."""
+    nodes = list(rows[0])
+    for row in rows[1:]:
+        nodes += ["\\\\", *row]
+    return nodes
+
+
 def is_display(nodes: list[Node]) -> bool:
-    return "\\tag" in nodes or any(isinstance(node, Group) and node.kind in WHOLE for node in nodes)
+    kinds = {node.kind for node in nodes if isinstance(node, Group)}
+    return "\\tag" in nodes or "CD" in kinds or not kinds.isdisjoint(WHOLE)
 
 
 def _is_filled(row: list[Node]) -> bool:
@@ -45,10 +54,10 @@ def _is_filled(row: list[Node]) -> bool:
 
 
 def _has_marks(nodes: list[Node]) -> bool:
-    return bool(_without_marks(nodes)[1])
+    return bool(without_marks(nodes)[1])
 
 
-def _without_marks(nodes: list[Node]) -> tuple[list[Node], list[Node]]:
+def without_marks(nodes: list[Node]) -> tuple[list[Node], list[Node]]:
     """The nodes without any `\\tag`, `\\label` or `\\notag`, and those apart. A lone inner one is lifted out."""
     stream = deque(nodes)
     rest: list[Node] = []
@@ -59,7 +68,7 @@ def _without_marks(nodes: list[Node]) -> tuple[list[Node], list[Node]]:
             marks += [node, *"*" * (optional(stream, "*") is not None), Group("{", take(stream))]
         elif node in ("\\notag", "\\nonumber"):
             marks.append(node)
-        elif isinstance(node, Group) and (inner := _without_marks(node.nodes))[1].count("\\tag") < 2:
+        elif isinstance(node, Group) and (inner := without_marks(node.nodes))[1].count("\\tag") < 2:
             rest.append(Group(node.kind, inner[0], node.fences))
             marks += inner[1]
         else:
@@ -71,14 +80,14 @@ def _line(
     nodes: list[Node], counted: bool, counter: Iterator[int], labels: list[tuple[str, str]]
 ) -> list[Node]:
     if nodes.count("\\tag") > 1:  # lines of one display, each with its own
-        return [node for row in lines(nodes) for node in ("\\\\", *_one(row, False, counter, labels))][1:]
+        return joined([_one(row, False, counter, labels) for row in lines(nodes)])
     return _one(nodes, counted, counter, labels)
 
 
 def _one(
     nodes: list[Node], counted: bool, counter: Iterator[int], labels: list[tuple[str, str]]
 ) -> list[Node]:
-    rest, marks = _without_marks(nodes)
+    rest, marks = without_marks(nodes)
     pairs = list(itertools.pairwise(marks))
     names = [source(b.nodes).strip() for a, b in pairs if a == "\\label" and isinstance(b, Group)]
     tag = next((b.nodes for a, b in pairs if a in ("\\tag", "*") and isinstance(b, Group)), None)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from mathnotes.report.problem import Mistake
 
 TOKEN = re.compile(r"\\val\{[^{}]*\}|\\[A-Za-z]+|\\.|%[^\n]*|#\d|\s+|.", re.DOTALL)
+REMARK = re.compile(r"%\s+([가-힣]|[A-Za-z]{2})")  # a comment that starts with a word
 MAX_DEPTH = 60
 
 
@@ -27,7 +28,7 @@ def tokenize(tex: str) -> list[str]:
     """Without comments, and with each run of white space as one space."""
     tokens: list[str] = []
     for token in TOKEN.findall(tex):
-        if token[0] == "%" and tokens and (tokens[-1].isdigit() or tokens[-1].startswith("\\val{")):
+        if token[0] == "%" and tokens and _is_meant_as_percent(token, tokens[-1]):
             raise Mistake(
                 "% after a number starts a comment, which would hide the rest of the line; write \\%"
             )
@@ -36,6 +37,19 @@ def tokenize(tex: str) -> list[str]:
         elif token[0] != "%":
             tokens.append("\\ " if token[0] == "\\" and token[1:].isspace() else token)
     return tokens
+
+
+def _is_meant_as_percent(comment: str, before: str) -> bool:
+    return before.startswith("\\val{") or (before.isdigit() and not REMARK.match(comment))
+
+
+def pairs(text: str) -> dict[str, str]:
+    """A table that is typed as words of the form name=value."""
+    return dict(word.split("=") for word in text.split())
+
+
+def braced(nodes: list[Node]) -> Group:
+    return Group("{", nodes)
 
 
 def tree(tokens: Iterable[str]) -> list[Node]:

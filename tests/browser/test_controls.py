@@ -60,7 +60,7 @@ def test_without_javascript_values_and_a_sentence_remain_and_claims_still_open(s
     expect(page.locator("#figure-steps img")).to_be_visible()
     expect(page.locator("#figure-steps output")).to_have_text("둘")
     expect(page.locator("#figure-steps input")).to_be_hidden()
-    assert "맞수" in page.locator(".play").inner_text() and not page.locator(".play button").count()
+    assert "맞수" in page.locator(".game").inner_text() and not page.locator(".game button").count()
     page.locator(".claim").click()
     expect(page.locator("#claim-1")).to_be_visible()
 
@@ -99,7 +99,7 @@ def test_a_reference_shows_what_it_leads_to_on_hover_and_on_focus(sample, width)
 
 def test_a_broad_figure_is_enlarged_scrolled_and_closed_by_keyboard(sample):
     page = sample(360)
-    link = page.locator("#figure-broad .enlarge")
+    link = page.locator("#figure-broad .zoom")
     link.press("Enter")
     assert page.locator("dialog img").bounding_box()["width"] > 2 * link.bounding_box()["width"]
     page.keyboard.press("ArrowRight")
@@ -111,7 +111,7 @@ def test_a_broad_figure_is_enlarged_scrolled_and_closed_by_keyboard(sample):
 
 def test_tapped_arms_stay_put_and_end_with_the_truth_and_the_regret(sample):
     page = sample(360, has_touch=True)
-    arms, status = page.locator(".arms button"), page.locator(".play [role=status]")
+    arms, status = page.locator(".arms button"), page.locator(".game [role=status]")
     below_the_top = "arms => arms.offsetTop"
     before = page.locator(".arms").evaluate(below_the_top)
     arms.first.tap()
@@ -124,13 +124,13 @@ def test_tapped_arms_stay_put_and_end_with_the_truth_and_the_regret(sample):
     expect(status).to_contain_text("후회는 1.0")
     expect(good).to_contain_text("3/3100%실제 100%")
     expect(bad).to_contain_text("0/10%실제 0%")
-    expect(page.locator(".play")).to_contain_text("맞수: 평균 2.0. 3판 가운데 2판")
+    expect(page.locator(".game")).to_contain_text("맞수: 평균 2.0. 3판 가운데 2판")
 
 
 @needs("ucb")
 def test_the_ucb_notes_game_is_played_by_keyboard_and_again(visit):
     page = visit("notes/ucb/")
-    game = json.loads(page.locator(".play").get_attribute("data-game"))
+    game = json.loads(page.locator(".game").get_attribute("data-game"))
     arms = page.locator(".arms button")
     expect(arms).to_have_count(5)
     arms.first.focus()
@@ -140,7 +140,7 @@ def test_the_ucb_notes_game_is_played_by_keyboard_and_again(visit):
     truths = [int(text[3:-1]) / 100 for text in page.locator(".truth").all_inner_texts()]
     assert sorted(truths) == sorted(game["means"]) and page.locator(".strip").count() == 2
     regret = game["pulls"] * (max(truths) - truths[0])
-    expect(page.locator(".play [role=status]")).to_contain_text(f"후회는 {regret:.1f}")
+    expect(page.locator(".game [role=status]")).to_contain_text(f"후회는 {regret:.1f}")
     page.locator(".again").press("Enter")
     expect(arms.first).to_be_focused()
     expect(arms.first).to_contain_text("0/0")

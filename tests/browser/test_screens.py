@@ -103,7 +103,7 @@ def test_a_note_prints_with_its_figures_and_without_its_controls(sample):
     page.emulate_media(media="print")
     page.wait_for_function("[...document.querySelectorAll('.drawing')].every(img => img.naturalWidth)")
     assert page.locator(":is(.claim, .slider input, .origin, .md-header, .arms):visible").count() == 0
-    assert page.locator(".play .instead").is_visible()
+    assert page.locator(".game .instead").is_visible()
     assert page.locator(".drawing").first.evaluate("img => getComputedStyle(img).filter") == "none"
     ink = page.locator("article > p:not(.facts)").last.evaluate("p => getComputedStyle(p).color")
     assert max(map(float, re.findall(r"[\d.]+", ink)[:3])) < 110

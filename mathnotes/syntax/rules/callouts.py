@@ -10,7 +10,7 @@ from mathnotes.syntax.boxes import box
 START = re.compile(r"\[!([\w-]+)\]([-+]?)[ \t]*([^\n]*)\n?")
 FOLDS = {"": "", "-": "closed", "+": "open"}
 NUMBERED = {"theorem": "정리", "definition": "정의", "lemma": "보조정리", "corollary": "따름정리"}
-NUMBERED |= {"proposition": "명제", "example": "예"}
+NUMBERED |= {"proposition": "명제", "example": "예", "algorithm": "알고리즘", "exercise": "연습문제"}
 LOOKS = {  # Material's kind, the usual title, and other names for it
     "note": ("참고", ""),
     "abstract": ("요약", "summary tldr"),
@@ -26,6 +26,7 @@ LOOKS = {  # Material's kind, the usual title, and other names for it
     "proof": ("증명", ""),
 }
 KINDS = {name: (kind, title) for kind, (title, others) in LOOKS.items() for name in (kind, *others.split())}
+KINDS["solution"] = "proof", "풀이"
 KINDS |= dict.fromkeys(NUMBERED, ("theorem", ""))
 
 

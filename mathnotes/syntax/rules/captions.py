@@ -1,4 +1,4 @@
-"""`: A caption` under a figure, a table or an image. What has one, and each computed one, is an *exhibit*."""
+"""`: A caption` under a figure, a table, an image or a diagram. What has one, and each computed one, is an *exhibit*."""
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -6,6 +6,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from mathnotes.syntax.lines import ends_paragraph, push_inline, text_of
+from mathnotes.syntax.rules.diagrams import is_diagram
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -35,6 +36,8 @@ def _exhibit(tokens: list[Token]) -> tuple[str, int] | None:
     last = len(tokens) - 1
     if tokens and tokens[last].type == "directive_block" and tokens[last].info in ("figure", "table"):
         return tokens[last].info, last
+    if tokens and tokens[last].type in ("fence", "diagram") and is_diagram(tokens[last].info):
+        return "figure", last
     if tokens and tokens[last].type == "table_close":
         return "table", next(i for i in reversed(range(last)) if tokens[i].type == "table_open")
     if tokens and tokens[last].type == "paragraph_close" and tokens[last - 1].content.startswith("!["):

@@ -7,7 +7,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 
 from mathnotes.syntax.lines import take
-from mathnotes.tex.mathml import is_known
+from mathnotes.tex.formula import is_known
 
 DOUBLE = re.compile(r"\$\$((?:\\.|[^$\\]|\$(?!\$))*)\$\$", re.DOTALL)
 LABEL = re.compile(r"[ \t]*\{ *#([\w:.-]+) *\}")

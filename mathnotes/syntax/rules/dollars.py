@@ -8,7 +8,8 @@ from markdown_it.rules_inline import StateInline
 from mathnotes.syntax.lines import take
 
 BACKTICKED = re.compile(r"\$`([^`]+)`\$")
-SIMPLE = re.compile(r"((?:\\.|[^$\\`]){1,2000})\$", re.DOTALL)
+SIMPLE = re.compile(r"((?:\\.|[^$\\]){1,2000})\$", re.DOTALL)
+CODE = re.compile(r"(?<![`\\])(`+)(?!`).*?(?<!`)\1(?!`)", re.DOTALL)
 AMOUNT = re.compile(r"\s?\d[\d.,]*")
 TEX = re.compile(r"\\[A-Za-z]|[_^{]")
 OPERATOR = re.compile(r"[=+*/<>|×·≤≥]")
@@ -31,7 +32,8 @@ def dollars(state: StateInline, silent: bool) -> bool:
         return take(state, silent, "math", found.end(), found[1])
     if src[start - 1 : start].isdigit() and not re.match(r"[A-Za-z\\^_({]", src[start + 1 : start + 2]):
         return False  # 5$
-    if not (body := _body(src, start + 1, state.posMax)):
+    body = _body(src, start + 1, state.posMax)
+    if not body or _ends_in_code(src, start + 1, body, state.posMax):
         opened = OPENS.match(src, start + 1, state.posMax)
         return opened is not None and take(state, silent, "mistake", opened.end(), UNCLOSED)
     end = start + len(body) + 2
@@ -55,6 +57,15 @@ def _body(src: str, start: int, end: int) -> str:
             return body
         body += "$"
     return body.partition("$")[0]
+
+
+def _ends_in_code(src: str, start: int, body: str, limit: int) -> bool:
+    """Whether the closing dollar lies in a code span. Backticks between braces are TeX's quotation marks."""
+    if "`" not in body:
+        return False
+    end = start + len(body)
+    masked = re.sub(r"\{[^{}]*\}", lambda found: found[0].replace("`", "'"), body) + src[end:limit]
+    return any(code.start() < len(body) < code.end() for code in CODE.finditer(masked))
 
 
 def reading(body: str, after: str) -> str:

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from mathnotes.syntax.lines import take
+from mathnotes.syntax.lines import as_markdown, take
 
 WIKI = re.compile(r"(!?)\[\[([^][|\n]+)(?:\|([^][\n]*))?\]\]")
 IMAGE = re.compile(r".*\.(png|jpe?g|gif|svg|webp|avif|bmp)", re.IGNORECASE)
@@ -41,8 +41,10 @@ def wikilink(state: StateInline, silent: bool) -> bool:
             {"src": target},
             [Token("text", "", 0, content=f"|{text}" if text[:1].isdigit() else text)],
         )
+    elif text:
+        token = _link_with_markdown(state, target, found.start(3) + found[3].index(text), len(text))
     else:
-        token = _link(state, target, text or target.strip("#").replace("#", " > "))
+        token = _link(state, target, target.strip("#").replace("#", " > "))
     token.info, token.markup, token.meta, state.pos = "wiki", found[0], {"named": bool(text)}, found.end()
     return True
 
@@ -72,6 +74,16 @@ def broken_link(state: StateInline, silent: bool) -> bool:
     ):
         return take(state, silent, "mistake", found.end(), f"dead link {found[0]}; define its reference")
     return False
+
+
+def _link_with_markdown(state: StateInline, address: str, start: int, length: int) -> Token:
+    token = state.push("link_open", "a", 1)
+    token.attrs = {"href": address}
+    state.linkLevel += 1
+    as_markdown(state, start, start + length)
+    state.linkLevel -= 1
+    state.push("link_close", "a", -1)
+    return token
 
 
 def _link(state: StateInline, address: str, text: str) -> Token:

@@ -5,6 +5,8 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
+from mathnotes.syntax.lines import as_markdown
+
 MARK = re.compile(r"(?<![A-Za-z0-9=])==(?=[^\s=])(?:`[^`]*`|[^`]){1,1000}?(?<![\s=])==(?!=)")
 
 
@@ -15,10 +17,8 @@ def plugin(md: MarkdownIt) -> None:
 def mark(state: StateInline, silent: bool) -> bool:
     if silent or state.src[state.pos] != "=" or not (found := MARK.match(state.src, state.pos, state.posMax)):
         return False
-    limit = state.posMax
     state.push("mark_open", "mark", 1)
-    state.pos, state.posMax = found.start() + 2, found.end() - 2
-    state.md.inline.tokenize(state)
+    as_markdown(state, found.start() + 2, found.end() - 2)
     state.push("mark_close", "mark", -1)
-    state.pos, state.posMax = found.end(), limit
+    state.pos = found.end()
     return True

@@ -1,5 +1,5 @@
 // The reader pulls the arms. The rivals' regrets were computed during the build; no policy is written here.
-for (const box of document.querySelectorAll(".play")) {
+for (const box of document.querySelectorAll(".game")) {
   const { means, pulls, rivals } = JSON.parse(box.dataset.game);
   const make = (tag, properties = {}, ...children) => {
     const element = Object.assign(document.createElement(tag), properties);

@@ -65,6 +65,7 @@
     const block = target.closest(".formula") ?? target.closest("figure, tr, li, p, details, .admonition") ?? target;
     const parts = [block.cloneNode(true)];
     if (block.matches("tr")) parts[0] = make("p", { innerHTML: [...block.cells].map((c) => c.innerHTML).filter(Boolean).join(" · ") });
+    if (block.matches(".references > li")) parts[0] = make("p", { innerHTML: block.innerHTML });
     if (target.matches("strong, .term")) parts[0].querySelector(`#${CSS.escape(target.id)}`)?.classList.add("meant");
     if (block.matches("h1, h2, h3, h4, h5, h6")) {
       let next = block.nextElementSibling;
@@ -87,7 +88,7 @@
     preview.hidePopover();
   };
   article?.append(preview);
-  for (const link of all("article a[href*='#']:not(.headerlink, .footnote-backref, .checked a)")) {
+  for (const link of all("article a[href*='#']:not(.headerlink, .footnote-backref, .checked a, .book-contents a, svg a)")) {
     if (link.origin !== location.origin) continue;
     const show = async ({ pointerType }) => {
       if (pointerType === "touch") return;
@@ -107,7 +108,7 @@
   }
 
   // A figure that had to shrink opens at its own size, or larger.
-  for (const link of all(".enlarge")) {
+  for (const link of all(".zoom")) {
     link.addEventListener("click", (event) => {
       event.preventDefault();
       const { src, alt, naturalWidth } = link.querySelector("img");
@@ -159,5 +160,5 @@
   document.querySelector(".md-search")?.setAttribute("aria-label", "검색");
   document.querySelector(".md-search__input")?.addEventListener("input", ({ target }) => target.dispatchEvent(new KeyboardEvent("keyup")));
 
-  if (document.querySelector(".play")) document.head.append(make("script", { src: new URL("play.js", document.currentScript.src) }));
+  if (document.querySelector(".game")) document.head.append(make("script", { src: new URL("play.js", document.currentScript.src) }));
 }
