@@ -29,7 +29,9 @@ def cut(name: str, version: str) -> dict[str, str]:
 
     font = TTFont(str(path), recalcTimestamp=False, recalcBBoxes=False)
     notice = f"{font['name'].getDebugName(0)}\n\n{licence}"
-    cutter = subset.Subsetter(subset.Options(layout_features=["kern"], hinting=False, desubroutinize=True))
+    options = subset.Options(layout_features=["kern"], hinting=False, desubroutinize=True)
+    options.drop_tables += ["FFTM"]  # FontForge's dates, which fontTools would warn of
+    cutter = subset.Subsetter(options)
     cutter.populate(unicodes=characters)
     cutter.subset(font)
     font.flavor = "woff2"

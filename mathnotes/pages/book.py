@@ -10,9 +10,10 @@ from mathnotes.pages import blocks, citing, link
 from mathnotes.pages.chapters import Binding, anchor_in_book, chapter_anchor, rebind
 from mathnotes.pages.document import Document
 from mathnotes.pages.page import Entry, Heading, Page
-from mathnotes.pages.world import Settings, World
+from mathnotes.pages.world import Settings, World, short
 
 CONTENTS = "contents"
+BARE_COVER = "@page :first{@bottom-right{content:none}}"
 HOW_TO_PRINT = "모든 노트를 차례대로 묶었다. 브라우저에서 인쇄하면 A4 책이 된다."
 
 
@@ -40,11 +41,14 @@ def bind(book: Document, world: World, pages: Mapping[str, Page]) -> Page:
     )
     bound = Page(top=_cover(world.settings()), headings=[Heading(2, CONTENTS, "차례")])
     parts = [_contents(chapters, bool(entries))]
+    footers = [BARE_COVER]
     for chapter in chapters:
         parts.append(_chapter(chapter, binding, world))
         bound.headings.append(Heading(2, chapter_anchor(chapter.place), chapter.heading))
         bound.files |= chapter.page.files
         bound.jobs |= chapter.page.jobs
+        footers.append(_footer(chapter))
+    parts.insert(0, f"<style>{''.join(footers)}</style>")
     if entries:
         parts.append(_bibliography(list(entries.values())))
         bound.headings.append(Heading(2, citing.ANCHOR, citing.TITLE))
@@ -80,16 +84,19 @@ def _cover(settings: Settings) -> str:
 
 
 def _contents(chapters: Sequence[Chapter], has_sources: bool) -> str:
-    item = Markup('<li class="{}"><a href="#{}"><span>{}</span></a></li>')
+    item = Markup('<li><a href="#{}">{}</a>{}</li>')
     items = []
     for chapter in chapters:
-        items.append(item.format("main", chapter_anchor(chapter.place), chapter.heading))
+        parts = []
         for heading in chapter.page.headings:
             if heading.level == 2 and not chapter.page.is_of_sources(heading):
-                anchor = quote(anchor_in_book(heading.anchor, chapter.place))
-                items.append(item.format("part", anchor, heading.text))
+                parts.append(
+                    item.format(quote(anchor_in_book(heading.anchor, chapter.place)), heading.text, "")
+                )
+        inner = Markup("<ul>{}</ul>").format(blocks.join(parts))
+        items.append(item.format(chapter_anchor(chapter.place), chapter.heading, inner))
     if has_sources:
-        items.append(item.format("main", citing.ANCHOR, citing.TITLE))
+        items.append(item.format(citing.ANCHOR, citing.TITLE, ""))
     whole = Markup(
         '<nav class="book-contents" aria-labelledby="{0}"><h1 id="{0}">차례</h1><ol>{1}</ol></nav>'
     )
@@ -107,6 +114,13 @@ def _chapter(chapter: Chapter, binding: Binding, world: World) -> str:
     if "lang" in note.meta:
         attributes["lang"] = note.meta["lang"]
     return f'{blocks.tag("section", attributes)}<p class="chapter-number">{chapter.label}</p>{html}</section>'
+
+
+def _footer(chapter: Chapter) -> str:
+    """CSS that names the chapter at the foot of each of its printed pages."""
+    name = chapter_anchor(chapter.place)
+    text = "".join(f"\\{ord(character):06x}" for character in short(chapter.heading))  # so that it stays text
+    return f'#{name}{{page:{name}}}@page {name}{{@bottom-left{{content:"{text}"}}}}'
 
 
 def _bibliography(entries: Sequence[Entry]) -> str:

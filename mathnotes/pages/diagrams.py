@@ -16,7 +16,7 @@ from mathnotes.tex.tokens import source
 THEMES = {"light": "default", "dark": "dark"}  # ours, and Mermaid's
 FORMULA = re.compile(r"\$\$(.+?)\$\$")
 EM = 17  # pixels, in a formula; math.css says the same
-SMALLEST = 0.7  # of its own width, below which a diagram scrolls instead of shrinking
+SMALLEST = 0.55  # of its own width, below which a diagram scrolls instead of shrinking
 
 _mermaid = Program(NPM / "mermaid/dist/mermaid.min.js", Path(__file__).with_suffix(".js"))
 

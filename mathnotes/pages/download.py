@@ -151,7 +151,7 @@ class _Editor:
             elif token.type == "citation_open":
                 cited_from = at
             elif token.type == "citation_close":
-                yield tokens[cited_from].markup, as_plain(self.prose.pieces(tokens[cited_from:at]))
+                yield tokens[cited_from].markup, as_plain(self.prose.pieces(tokens[cited_from:at])) + ")"
             elif token.type == "link_open":
                 opened = at
             elif (

@@ -83,10 +83,11 @@ def take(state: StateInline, silent: bool, kind: str, end: int, content: str = "
 
 def as_markdown(state: StateInline, start: int, end: int) -> None:
     """Read a part of what a rule has matched as Markdown, and go on from its end."""
-    limit = state.posMax
-    state.pos, state.posMax = start, end
+    whole, limit = state.src, state.posMax
+    # markdown-it's rule for plain text takes no notice of posMax, so the rest is hidden from it.
+    state.src, state.pos, state.posMax = whole[:end], start, end
     state.md.inline.tokenize(state)
-    state.pos, state.posMax = end, limit
+    state.src, state.pos, state.posMax = whole, end, limit
 
 
 def mistake(message: str, line: int, typed: str = "") -> Token:

@@ -11,6 +11,7 @@ from mathnotes.tex.tokens import Group, Node, braced, optional, skip_spaces, sou
 
 TAKES_TEXT = re.compile(r"\\(text(rm|normal|md|up|bf|it|sf|tt|circled)?|emph|fbox|tag|[lrc]lap|reflectbox)")
 SIZED_FENCE = re.compile(r"\\([Bb]igg?[lrm]?|middle)")
+LIMITS = ("\\limits", "\\nolimits", "\\displaylimits")
 COMMANDS = {rf"\{name}" for name in ("val", "label", "tag", "end", "unicode", "bbox", "ref", "eqref")}
 
 
@@ -28,7 +29,7 @@ def _sequence(nodes: list[Node]) -> list[Node]:
     stream = deque(nodes)
     done: list[Node] = []
     while stream:
-        if stream[0] in ("\\limits", "\\nolimits"):
+        if stream[0] in LIMITS:
             _make_operator(done)
         done += _next(stream)
     return done
@@ -48,6 +49,8 @@ def _next(stream: deque[Node]) -> list[Node]:
         return [node, braced(take(stream))]
     if node == "\\operatorname":
         return [node, *_star(stream), braced(_math(take(stream)))]
+    if node == "\\mathop":
+        return [node, *_arguments(1, stream), *_usual_limits(stream)]
     if node == "\\cfrac":
         optional(stream)
     if node in ("^", "_"):
@@ -169,6 +172,12 @@ def _make_operator(done: list[Node]) -> None:
         if before[0] == "\\" and katex.arguments(before) == 1:
             start -= 1
     done[start:] = ["\\mathop", braced(done[start:])]
+
+
+def _usual_limits(stream: deque[Node]) -> list[Node]:
+    """In a display TeX sets the scripts of an operator under and over it. KaTeX does so only when told."""
+    skip_spaces(stream)
+    return ["\\displaylimits"] if stream and stream[0] in ("_", "^") else []
 
 
 def _is_korean(node: Node) -> bool:

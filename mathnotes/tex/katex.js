@@ -6,8 +6,9 @@ async function typeset(tex, displayMode) {
     if (command === "\\href") return true;
     throw new katex.ParseError(`${command} cannot be used in a formula`);
   };
+  const macros = { "\\displaylimits": displayMode ? "\\limits" : "\\nolimits" };
   try {
-    return { html: katex.renderToString(tex, { displayMode, trust, strict: false, maxExpand: 20000 }) };
+    return { html: katex.renderToString(tex, { displayMode, trust, macros, strict: false, maxExpand: 20000 }) };
   } catch (error) {
     return { error: error.rawMessage ?? String(error) };
   }

@@ -17,7 +17,7 @@ SYMBOLS = pairs("""
 """)
 SAME_AS = pairs("""
     cr=\\ newline=\\ hdots=ldots mathds=mathbb mathbbm=mathbb symbf=mathbf url=texttt mbox=text hbox=text
-    textsc=text mspace=hspace overparen=overgroup underparen=undergroup displaylimits=limits slashed=cancel
+    textsc=text mspace=hspace overparen=overgroup underparen=undergroup slashed=cancel
     vertoverlay=cancel circled=textcircled
 """)
 NO_EFFECT = "noexpand expandafter protect global - / hfill hfil centering noindent displaybreak"

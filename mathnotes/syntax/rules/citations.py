@@ -59,8 +59,8 @@ def bracketed(state: StateInline, silent: bool) -> bool:
         take(state, silent, "cited", item.end(), item["braced"] or item["key"])
         state.tokens[-1].info = "year" if item["year_only"] else "bracketed"
         as_markdown(state, item.end(), item.endpos)
-    state.pending += ")"
     state.push("citation_close", "", -1)
+    state.pending += ")"  # It starts the next text, so that it stays on one line with a particle there.
     state.pos = found.end()
     return True
 
