@@ -3,9 +3,10 @@
 import html
 import re
 import textwrap
-from pathlib import Path
 
+from mathnotes import theme
 from mathnotes.jobs import job
+from mathnotes.pages.book import bind
 from mathnotes.pages.link import Linked
 from mathnotes.pages.luck import SEEDS
 from mathnotes.pages.plan import Plan
@@ -22,14 +23,28 @@ class Built:
     `again(n)` gives the Report of the nth further run, which by default is the same.
     """
 
-    def __init__(self, texts, report=None, files=(), macros=None, outputs=None, site_url="", again=None):
+    def __init__(
+        self,
+        texts,
+        report=None,
+        files=(),
+        macros=None,
+        outputs=None,
+        site_url="",
+        again=None,
+        root=ROOT,
+        bibliography=(),
+        book=False,
+    ):
         documents, plan, results = {}, Plan(), {}
         for name, text in texts.items():
             uri = name if "." in name else f"notes/{name}.md"
-            source = Source(uri, f"{uri.rpartition('.')[0]}/".removesuffix("index/"), uri, Path(uri))
+            source = Source(uri, f"{uri.rpartition('.')[0]}/".removesuffix("index/"), uri, root / uri)
             documents[uri] = read(source, text if isinstance(text, bytes) else text.encode(), macros or {})
             plan.own |= {uri: "own"} if report else {}
             plan.labs[uri], results["lab"] = job.Job("lab", uri, "", []), outputs or [[]] * 50
+        if book:
+            documents["book.md"] = read(Source("book.md", "book/", "book.md", theme.BOOK), b"", {})
         if report:
             plan.reports["own"], plan.seeds["own"] = job.experiment("own", 0), SEEDS
             results["experiment-own-0"] = report
@@ -40,8 +55,10 @@ class Built:
             return {each.name: again(each.trial) if again else report for each in jobs}
 
         paths = dict.fromkeys(files, ROOT / "docs/icon.svg")
-        world = World(Settings(ROOT, 0, site_url), documents, paths, plan, results)
+        world = World(Settings(root, 0, site_url, bibliography=bibliography), documents, paths, plan, results)
         self.world, self.pages, problems = Site().settle(world, [], results_of, documents)
+        if book:
+            self.pages["book.md"] = bind(documents["book.md"], self.world, self.pages)
         self.linked = Linked(self.world, self.pages, {*files, *made_files(self.world, self.pages.values())})
         self.problems = list(dict.fromkeys(map(str, [*problems, *self.linked.problems])))
 

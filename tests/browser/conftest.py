@@ -34,6 +34,8 @@ report.figure("broad", plt.gcf(), caption="넓다.", alt="넓은 직선.")
 NOTE = r"""
 [다른 절](words.md#far), [낱말](words.md#term-tea), 식 $\eqref{eq-sum}$, [그림](#figure-steps).
 
+차를 마신다[@tea].
+
 둘은 일곱보다 작다.{{ claim low < high }}
 
 $$
@@ -47,6 +49,10 @@ $$
 {{ figure broad }}
 
 {{ table pair }}
+
+```mermaid
+graph LR; 물 --> 차
+```
 """
 WORDS = """
 # 낱말
@@ -112,6 +118,8 @@ def sample_project(fonts, tmp_path_factory):
     """A built site with one of every control, and words that no author will change."""
     project = Project(tmp_path_factory.mktemp("sample") / "project")
     project.add_note("controls", EXPERIMENT, NOTE)
+    project.write("refs.bib", "@book{tea, author={육우}, title={다경}, year={760}}")
+    project.edit("mkdocs.yml", "      time_limit", "      bibliography: refs.bib\n      time_limit")
     project.write("docs/notes/words.md", WORDS)
     project.write("docs/glossary.md", GLOSSARY)
     project.edit("mkdocs.yml", "  - 실습: labs/\n", "  - 용어집: glossary.md\n")

@@ -193,3 +193,29 @@ def test_a_labs_solutions_are_executed_and_folded(visit, lab):
     expect(solution.locator(".output").first).to_be_hidden()
     solution.locator("summary").click()
     expect(solution.locator(".output").first).to_be_visible()
+
+
+def test_a_citation_shows_its_entry_on_hover(sample):
+    page = sample()
+    page.locator(".citation").hover()
+    expect(page.locator("#preview")).to_have_text("육우 (760). 『다경』.")
+
+
+def test_a_diagram_follows_the_theme(sample):
+    for scheme in "light", "dark":
+        assert sample(color_scheme=scheme).locator(".diagram > :visible").get_attribute("class") == scheme
+
+
+def test_a_link_to_an_equation_lands_with_all_of_it_below_the_header(sample):
+    page = sample()
+    page.locator("article a[href='#eq-sum']").click()
+    header = page.locator(".md-header").bounding_box()
+    assert page.locator(".formula").first.bounding_box()["y"] >= header["y"] + header["height"]
+
+
+def test_the_controls_work_in_the_book(visit, sample_address):
+    page = visit("book/", base=sample_address)
+    page.locator(".slider input").fill("0")
+    expect(page.locator(".slider output")).to_have_text("하나")
+    page.locator(".claim").click()
+    expect(page.locator(".checked")).to_be_visible()

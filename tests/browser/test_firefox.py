@@ -36,7 +36,7 @@ try {
   find("article a[href$='#term-tea']").dispatchEvent(new PointerEvent("pointerenter"));
   seen.preview = (await until("#preview:popover-open")).textContent;
   const size = (text) => parseFloat(getComputedStyle(text).fontSize);
-  const [label, plain] = [...find(".formula").querySelectorAll("mtext")].map(size);
+  const [label, plain] = [...find(".formula").querySelectorAll(".text")].map(size);
   seen.small_label = label < 0.9 * plain;
   find("button[for=__search]").click();
   enter(find(".md-search__input"), "그린티");

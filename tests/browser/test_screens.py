@@ -1,7 +1,9 @@
 import gzip
+import io
 import re
 from urllib.parse import unquote
 
+import pypdf
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
@@ -12,6 +14,7 @@ READING = [f"notes/{slug}/" for slug in NOTES] + [f"labs/{slug}/" for slug in LA
 PAGES = [
     "",
     "glossary/",
+    "book/",
     *READING,
     *(f"manual/{path.stem}/" for path in sorted(ROOT.glob("docs/manual/*.md"))),
 ]
@@ -19,8 +22,7 @@ UNFOLD = "document.querySelectorAll('article details').forEach(details => detail
 
 
 def serious_faults(page):
-    # Axe's preloading would look for an @import beside the page, and not beside its style sheet.
-    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
     return [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
 
 
@@ -71,8 +73,8 @@ def test_korean_breaks_only_between_words(visit, path):
             const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT), found = [];
             let last = null;
             while (walker.nextNode()) {
-                const node = walker.currentNode, math = node.parentElement.closest('math');
-                if (node.parentElement.closest('.checked, .formula')) { last = null; continue; }
+                const node = walker.currentNode, math = node.parentElement.closest('.katex');
+                if (node.parentElement.closest('.checked, .formula, .katex-mathml')) { last = null; continue; }
                 for (let i = 0; i < node.length; i++) {
                     const range = new Range(), letter = node.data[i];
                     range.setStart(node, i), range.setEnd(node, i + 1);
@@ -88,13 +90,24 @@ def test_korean_breaks_only_between_words(visit, path):
 
 
 @needs("ucb")
-def test_math_is_set_in_the_sites_own_font(visit):
-    page = visit("notes/ucb/")
-    loaded = page.evaluate(
-        "document.fonts.ready.then(f => [...f].filter(f => f.status == 'loaded').map(f => f.family))"
-    )
-    assert "Notes Math" in loaded
-    assert page.locator(".formula mfrac").first.bounding_box()["height"] > 30
+def test_math_needs_no_script_and_loads_only_the_fonts_that_it_uses(visit, site):
+    page = visit("notes/ucb/", java_script_enabled=False)
+    page.wait_for_load_state("networkidle")
+    assert page.locator(".formula .mfrac").first.bounding_box()["height"] > 15
+    fonts = {url.rpartition("/")[2] for url in page.requested if "/katex/fonts/" in url}
+    assert "KaTeX_Math-Italic.woff2" in fonts and len(fonts) <= 6
+    assert len(gzip.compress((site / "notes/ucb/index.html").read_bytes())) < 40_000
+    assert not [url for url in visit("").requested if "/katex/fonts/" in url]
+
+
+@needs()
+def test_the_book_prints_on_a4_from_its_cover_to_its_bibliography(visit):
+    page = visit("book/", color_scheme="dark")
+    page.wait_for_load_state("networkidle")
+    sheets = pypdf.PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
+    assert (round(sheets[0].mediabox.width), round(sheets[0].mediabox.height)) == (595, 842)
+    texts = ["".join(sheet.extract_text().split()) for sheet in (*sheets[:3], sheets[-1])]
+    assert [text[:2] for text in texts] == ["수학", "차례", "1장", "출처"]
 
 
 def test_a_note_prints_with_its_figures_and_without_its_controls(sample):
@@ -121,8 +134,5 @@ def test_weight(visit, site, address, path):
     }
     figures = [file for file in fetched if file.startswith(("results/", "labs/"))]
     assert weight([f"{path}index.html", *figures]) <= 100_000
-    # Both fonts count, although a system with Korean fonts fetches only one.
-    assert (
-        weight({f"{path}index.html", *fetched, "assets/fonts/text.woff2", "assets/fonts/math.woff2"})
-        <= 600_000
-    )
+    # The Korean font counts, although a system that has one does not fetch it.
+    assert weight({f"{path}index.html", *fetched, "assets/mathnotes/fonts/text.woff2"}) <= 600_000

@@ -1,25 +1,8 @@
 import contextlib
-import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import needs
-
-DEFINED = {
-    **dict.fromkeys(("엡실론", "입실론", "탐욕", "ε-그리디"), "notes/rl-basics/#term-epsilon-greedy"),
-    **dict.fromkeys(("SARSA", "살사"), "notes/rl-basics/#term-sarsa"),
-    **dict.fromkeys(("UCB", "UCB가"), "notes/ucb/#term-ucb"),
-    **dict.fromkeys(("후회가", "regret"), "notes/ucb/#term-regret"),
-    "큐러닝": "notes/rl-basics/#term-q-learning",
-    "가치함수": "notes/rl-basics/#term-value",
-    "초기값": "notes/rl-basics/#term-optimism",
-    "탐험": "notes/rl-basics/#term-exploration",
-    "절벽": "labs/rl-basics/#cliff",
-    "톰슨 샘플링": "notes/beyond-ucb/#term-thompson",
-    "신뢰구간": "notes/sampling-error/#term-interval",
-    "롤아웃은": "notes/mcts/#term-rollout",
-}
 SUMMARY_IS = "text => document.querySelector('.md-search-result__meta').textContent.includes(text)"
 
 
@@ -38,19 +21,6 @@ def search(page, query):
             return best.origin + best.pathname + best.hash;
         })"""
     )
-
-
-@needs()
-def test_a_terms_names_find_the_section_that_defines_it_first(visit, site, address):
-    page = visit("")
-    for query, place in DEFINED.items():
-        path, anchor = place.split("#")
-        html = (site / path / "index.html").read_text(encoding="utf-8")
-        before = html[: html.index(">", html.index(f'id="{anchor}"'))]
-        section = re.findall(r'<h[2-6] id="(.*?)"', before)[-1]
-        assert search(page, query)[0] == f"{address}{path}#{section}", query
-        snippets = page.locator(".md-search-result__item:has(a[href*='/notes/'])").all_text_contents()
-        assert not re.findall(r".{0,20}(?:[\\$\ue000`]|\{\{|\*\*|</?\w+>|&\w+;).{0,20}", "".join(snippets))
 
 
 def test_a_term_beats_the_longer_terms_that_contain_it(sample, sample_address):

@@ -14,12 +14,15 @@ ACCEPTED = r"""
 \colorbox{red}{a} ; \textcolor[rgb]{0,.5,1}{a} ; \mathclap{a} ; \rule{1em}{2pt} ; \text{a_b \textbf{c} 5\%} ; \LaTeX
 \verb|a|
 \begin{eqnarray}a&=&b\end{eqnarray} ; \hat\boldsymbol\beta ; \mathbf\hat x ; \Big. ; \unicode{x2a} ; 평균 속도 = 1
+\begin{CD} A @>f>> B \\ @VVV @VVV \end{CD} ; x^\sqrt2 e^\frac12 y_\max ; \sqrt\frac ab ; \left\llbracket a \right\rrbracket
+\text{\alpha^2 & \#} ; \color{BrickRed} a ; \bigsqcap_i \erf x ; \ce{H2O} ; \text{``a''} ; \begin{multline}a\\b\end{multline}
+\begin{cases} a \tag1 \\ b \tag2 \end{cases} ; \begin{equation}\begin{split} a &= 1 \end{split}\end{equation}
 """
 
 
 @pytest.mark.parametrize("tex", re.split(" ; |\n", ACCEPTED.strip()))
 def test_what_mathjax_or_katex_takes_is_typeset(tex):
-    assert not re.search(r"[\\\ue000]|merror", draw(f"$${tex}$$"))
+    assert not re.search(r"\\|katex-error|#cc0000", draw(f"$${tex}$$"))
 
 
 @pytest.mark.parametrize(
@@ -106,7 +109,43 @@ def test_a_value_in_a_formula_keeps_its_meaning(tex, shown):
     assert text_of(draw(f"${tex}$", report)) == shown
 
 
-def test_only_a_page_with_rare_symbols_loads_the_whole_font():
-    assert "rare-math" in draw(r"$\mathfrak{g} \square$") and "rare-math" not in draw(
-        r"$\sum \alpha \text{가}$"
-    )
+def test_a_formula_has_mathml_for_screen_readers_and_html_for_the_eye():
+    page = draw("$\\frac{a}{b}$")
+    assert "<mfrac><mi>a</mi><mi>b</mi></mfrac>" in page and 'class="katex-html" aria-hidden="true"' in page
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("$x > 1% 메모$", "x>1"),
+        ("$\\text{``가''}$와 $\\text{``나''}$", "“가”와 “나”"),
+        ("$5와 `echo $HOME`", "$5와 echo $HOME"),
+        ("# 글\n\n[[a| 평균 $\\mu$ ]]", "글 평균 μ"),
+    ],
+)
+def test_a_formula_ends_where_its_author_meant(typed, shown):
+    assert text_of(draw(typed)) == shown
+
+
+@pytest.mark.parametrize("tex", ["p = 95%", "5% + x", "\\includegraphics{https://example.org/a.png}"])
+def test_what_would_be_drawn_wrong_is_refused(tex):
+    assert "bad LaTeX" in refusals(f"${tex}$")[0]
+
+
+def test_an_authors_link_in_a_formula_is_only_its_text():
+    assert "href" not in draw("$\\href{javascript:x}{a} \\url{b} \\htmlStyle{color:red}{c}$")
+
+
+def test_an_operator_has_its_scripts_under_it_only_in_a_display():
+    assert "op-limits" in draw("$$\\mathop{ab}_x$$") and "op-limits" not in draw("$\\mathop{ab}_x$")
+
+
+def test_algorithms_and_exercises_are_numbered_like_theorems():
+    text = "[](#b)과 [연습문제](#연습문제-1)\n\n> [!algorithm]\n\n> [!algorithm] UCB {#b}\n\n> [!exercise]"
+    assert text_of(draw(text)) == "알고리즘 2와 연습문제 1 알고리즘 1 알고리즘 2 UCB 연습문제 1"
+
+
+def test_a_frames_formulas_are_set_and_its_dollars_stay():
+    cells = [{"tag": "th", "attributes": {}, "text": text} for text in ("$\\mu$", "$5 ~ $6", "$\\nope$ <b>")]
+    built = Built({"labs/a.md": "```python\n1\n```"}, outputs=[[{"rows": [cells]}]])
+    assert built.problems == [] and text_of(built.html("labs/a.md")).endswith("μ$5 ~ $6$\\nope$ <b>")
