@@ -20,6 +20,7 @@ class Program(threading.local):
     def call(self, function: str, *arguments: object) -> dict[str, str]:
         """Call an async function of the scripts that gives an object of strings. Both ways, the data is JSON."""
         context = self._loaded()
+        context.set("answer", json.dumps({"error": f"{function} never finished"}))
         context.set("given", json.dumps(arguments))
         context.eval(f"{function}(...JSON.parse(given)).then(succeed, fail)")
         while context.execute_pending_job():
@@ -31,7 +32,6 @@ class Program(threading.local):
             context = quickjs.Context()
             context.set_max_stack_size(STACK)
             context.eval(
-                "var answer;"
                 "const succeed = (result) => { answer = JSON.stringify(result) };"
                 "const fail = (error) => succeed({ error: String(error) });"
             )

@@ -81,6 +81,38 @@ def test_the_jobs_work_on_each_python(version, source, tmp_path):
     )
 
 
+@pytest.mark.parametrize("form", ["wheel", "git"])
+@pytest.mark.parametrize("has_npm", [True, False])
+def test_the_package_gets_its_libraries_with_and_without_npm(form, has_npm, source, tmp_path, monkeypatch):
+    if has_npm and not shutil.which("npm"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("npm is not on the PATH")
+    if not has_npm:
+        (tmp_path / "bin").mkdir()
+        (tmp_path / "bin/git").symlink_to(shutil.which("git"))
+        monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    pip = sys.executable, "-m", "pip"
+    package = f"git+{source.as_uri()}"
+    if form == "wheel":
+        call(*pip, "wheel", "--no-deps", source, cwd=tmp_path)
+        (package,) = tmp_path.glob("mathnotes-*.whl")
+    call(*pip, "install", "--no-deps", "--target", "installed", package, cwd=tmp_path)
+
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "installed"))
+    assert str(tmp_path) in call(
+        sys.executable, "-c", "import mathnotes; print(mathnotes.__file__)", cwd=tmp_path
+    )
+    (tmp_path / "mkdocs.yml").write_text(
+        "site_name: a\ntheme: {name: material}\nplugins: [search, mathnotes]\n"
+    )
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs/index.md").write_text("$x^2$\n\n```mermaid\ngraph LR; a --> b\n```\n")
+    call(sys.executable, "-m", "mkdocs", "build", "--strict", cwd=tmp_path)
+    page = (tmp_path / "site/index.html").read_text(encoding="utf-8")
+    assert 'class="katex"' in page and "mermaid-flowchart" in page
+    for name in "notes.css", "katex/fonts/KaTeX_Main-Regular.woff2", "minisearch/index.js":
+        assert (tmp_path / "site/assets/mathnotes" / name).is_file()
+
+
 def test_the_site_builds_on_the_newest_python_and_its_mkdocs_jupyter(source, tmp_path):
     tools = new_environment("3.14", tmp_path)
     for page in (

@@ -1,6 +1,7 @@
 """One BibTeX or BibLaTeX file. bibtexparser reads it, and pylatexenc turns its TeX into text."""
 
 import functools
+import itertools
 import logging
 import re
 import unicodedata
@@ -14,6 +15,7 @@ from pylatexenc.latex2text import LatexNodes2Text, MacroTextSpec, get_default_la
 from mathnotes.bibtex.work import Name, Work, is_korean
 from mathnotes.report.problem import Problem
 
+ADDRESS = re.compile(r"\\(?:url|href)\s*\{([^{}]*)\}")
 EDITIONS = {"first": "1", "second": "2", "third": "3", "fourth": "4", "fifth": "5"}
 THESES = {"phdthesis": "박사 학위 논문", "mastersthesis": "석사 학위 논문"}
 SIGNS = {"textbackslash": "\\", "textless": "<", "textgreater": ">", "textbar": "|", "textunderscore": "_"}
@@ -38,7 +40,7 @@ class Library:
     def keys(self) -> list[str]:
         return list(self._entries)
 
-    def __contains__(self, key: str) -> bool:
+    def __contains__(self, key: object) -> bool:
         return key in self._entries
 
     def work(self, key: str) -> Work:
@@ -65,17 +67,9 @@ class Library:
 
     def _value(self, typed: str) -> str:
         """A value is texts and the names of @string entries, joined by #."""
-        parts = [""]
-        depth, is_quoted = 0, False
-        for sign in re.findall(r"\\.|.", typed, re.DOTALL):
-            depth += {"{": 1, "}": -1}.get(sign, 0)
-            if sign == '"' and not depth:
-                is_quoted = not is_quoted
-            if sign == "#" and not depth and not is_quoted:
-                parts.append("")
-            else:
-                parts[-1] += sign
-        return "".join(map(self._part, map(str.strip, parts)))
+        joints = [at for at, sign in _outside_texts(typed).items() if sign == "#"]
+        bounds = itertools.pairwise([-1, *joints, len(typed)])
+        return "".join(self._part(typed[start + 1 : end].strip()) for start, end in bounds)
 
     def _part(self, typed: str) -> str:
         if typed.startswith(("{", '"')):
@@ -83,20 +77,28 @@ class Library:
         return self._strings.get(typed.lower(), typed)
 
     def _fields(self, entry: model.Entry) -> dict[str, str]:
+        for field in entry.fields:
+            if "=" in _outside_texts(field.value).values():
+                raise Problem(self.file, (field.start_line or 0) + 1, f"a comma is missing after {field.key}")
         return {field.key.lower(): self._value(field.value) for field in entry.fields}
 
     def _work(self, entry: model.Entry) -> Work:
         fields = self._fields(entry)
-        for parent in self._entries.get(fields.get("crossref", ""), [])[:1]:
-            inherited = self._fields(parent)
+        if fields.get("crossref") in self:
+            inherited = self._fields(self._entries[fields["crossref"]][0])
             fields = {"booktitle": inherited.get("title", ""), **inherited, **fields}
 
         def text(*choices: str) -> str:
-            return next((plain(fields[name]) for name in choices if fields.get(name)), "")
+            name = next((name for name in choices if fields.get(name)), "")
+            try:
+                return plain(fields.get(name, ""))
+            except Exception as error:  # whatever pylatexenc makes of a command that lacks its arguments
+                raise self._problem(entry, f"the TeX in this entry's {name} cannot be read") from error
 
-        people = names.split_multiple_persons_names(fields.get("author") or fields.get("editor", ""))
+        people = fields.get("author") or fields.get("editor", "")
         try:
-            named = tuple(_name(person) for person in people if person != "others")
+            named = _people(people)
+            translators = _people(fields.get("translator", ""))
         except names.InvalidNameError as error:
             raise self._problem(entry, f"{error}; put `and` between two names") from None
         if not named and not text("title"):
@@ -104,15 +106,15 @@ class Library:
         container = text("journal", "journaltitle", "booktitle")
         if not container and "arxiv" in text("archiveprefix", "eprinttype").lower():
             container = f"arXiv:{text('eprint')}"
-        is_article = bool(text("journal", "journaltitle"))  # whose publisher is never given
-        publisher = (
-            "" if is_article else text("publisher", "school", "institution", "organization", "howpublished")
-        )
+        publisher = text("publisher", "school", "institution", "organization", "howpublished")
+        if text("journal", "journaltitle"):
+            publisher = ""  # That of a journal is never given.
         edition = text("edition")
         return Work(
             names=named,
-            has_other_names="others" in people,
+            has_other_names=people.split()[-1:] == ["others"],
             is_edited=not fields.get("author"),
+            translators=translators,
             year=text("year") or text("date")[:4],
             title=text("title"),
             container=container,
@@ -128,9 +130,25 @@ class Library:
         return Problem(self.file, (block.start_line or 0) + 1, message)
 
 
+def _outside_texts(value: str) -> dict[int, str]:
+    """The signs that stand in neither braces nor quotes, by their position."""
+    signs = {}
+    depth, is_quoted = 0, False
+    for found in re.finditer(r"\\.|.", value, re.DOTALL):
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        if found[0] == '"' and not depth:
+            is_quoted = not is_quoted
+        if not depth and not is_quoted:
+            signs[found.start()] = found[0]
+    return signs
+
+
 def plain(tex: str) -> str:
-    """Formulas stay between their dollars. A bare % or & is meant as typed."""
-    escaped = re.sub(r"(?<!\\)[%&]", r"\\\g<0>", tex)
+    """Formulas stay between their dollars, and addresses go. A bare %, & or lone $ is meant as typed."""
+    without_addresses = ADDRESS.sub("", tex)
+    is_lone_dollar = len(re.findall(r"(?<!\\)\$", without_addresses)) % 2
+    signs = "[%&$]" if is_lone_dollar else "[%&]"
+    escaped = re.sub(rf"(?<!\\){signs}", r"\\\g<0>", without_addresses)
     text = _decoder().latex_to_text(escaped)
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
@@ -144,19 +162,34 @@ def _decoder() -> LatexNodes2Text:
     return LatexNodes2Text(latex_context=context, math_mode="verbatim")
 
 
-def _name(typed: str) -> Name:
+def _people(typed: str) -> tuple[Name, ...]:
+    listed = names.split_multiple_persons_names(typed)
+    return tuple(name for person in listed if person != "others" for name in _names(person))
+
+
+def _names(typed: str) -> list[Name]:
+    """One name, unless it is several whole Korean names between commas."""
+    listed = [part.strip() for part in typed.split(",")]
+    is_family_and_given = len(listed) == 2 and min(map(len, listed)) < 3
+    if all(re.fullmatch("[가-힣]+", part) for part in listed) and not is_family_and_given:
+        return [Name(part) for part in listed]
+    if "family=" in typed:  # BibLaTeX's extended form
+        named = dict(re.findall(r"(\w+)=([^,]*)", typed))
+        return [Name(plain(f"{named.get('prefix', '')} {named['family']}"), plain(named.get("given", "")))]
     parts = names.parse_single_name_into_parts(typed)
     family = plain(" ".join([*parts.von, *parts.last]))
     given = plain(" ".join(parts.first))
     if not is_korean(family):
-        return Name(family, given)
+        return [Name(family, given)]
     if "," in typed:
-        return Name(family + given)
-    return Name(plain(typed))
+        return [Name(family + given)]
+    return [Name(plain(typed))]
 
 
 def _address(fields: dict[str, str]) -> str:
     doi, url = (re.sub(r"[\\{}\s]", "", fields.get(name, "")) for name in ("doi", "url"))
     if found := re.search(r"10\.\d+/.+", doi):
         return "https://doi.org/" + quote(found[0], safe="/():;%")
+    if not url and (found := ADDRESS.search(fields.get("howpublished", "") + fields.get("note", ""))):
+        url = found[1].replace("\\", "")
     return url if url.startswith(("http://", "https://")) else ""

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from markupsafe import Markup
 
@@ -31,6 +32,7 @@ class Work:
     names: tuple[Name, ...]
     has_other_names: bool
     is_edited: bool
+    translators: tuple[Name, ...]
     year: str
     title: str
     container: str
@@ -55,10 +57,11 @@ class Work:
 
     @property
     def identity(self) -> tuple[str, ...]:
-        """Sorts a bibliography, Korean works first. It is the same for one work in two files."""
+        """Sorts a bibliography, Korean works first. Two entries that would print alike are one work."""
         who = _letters(" ".join(name.family for name in self.names) or self.title)
         script = "0" if is_korean(who) else "1"
-        return script, who, self.year, _letters(self.title), self.volume, self.edition
+        details = self.title, self._all_names(), self.container, self.volume, self.pages, self.edition
+        return script, who, self.year, *(detail.casefold() for detail in details)
 
     def entry(self, year: str, draw: Callable[[str], Markup]) -> Markup:
         """Its line in a bibliography. `year` may have gained a letter, and `draw` makes HTML of a title."""
@@ -71,10 +74,12 @@ class Work:
             sentences = [Markup.escape(f"{self._all_names()} ({year})"), title]
         else:
             sentences = [title + f" ({year})"]
-        sentences += [self._place(draw), Markup.escape(self.publisher)]
+        if self.translators:
+            sentences.append(Markup.escape(", ".join(name.listed for name in self.translators) + " 옮김"))
+        sentences += [self._whereabouts(draw), Markup.escape(self.publisher)]
         parts = [_with_full_stop(sentence) for sentence in sentences if sentence]
         if self.address:
-            parts.append(Markup('<a href="{0}">{0}</a>').format(self.address))
+            parts.append(Markup('<a href="{}">{}</a>').format(self.address, unquote(self.address)))
         return Markup(" ").join(parts)
 
     def _all_names(self) -> str:
@@ -85,8 +90,10 @@ class Work:
             listed += " 엮음"
         return listed
 
-    def _place(self, draw: Callable[[str], Markup]) -> Markup:
-        numbers = f"{self.volume}({self.issue})" if self.volume and self.issue else self.volume or self.issue
+    def _whereabouts(self, draw: Callable[[str], Markup]) -> Markup:
+        numbers = self.volume or self.issue
+        if self.volume and self.issue:
+            numbers = f"{self.volume}({self.issue})"
         parts = [_as_whole(draw(self.container)), numbers, self.pages]
         return Markup(", ").join(part for part in parts if part)
 

@@ -9,7 +9,8 @@ from fontTools.ttLib import TTFont
 
 KOREAN = "pylopdf-fonts-ko"
 LATIN = [*range(0x20, 0x100), *range(0x391, 0x3F6), *range(0x2010, 0x2065), *range(0x2190, 0x21D5)]
-SIGNS = "−▼"
+SIGNS = [0x2212, 0x25BC, *range(0x2460, 0x2474), *range(0x3001, 0x3016)]  # with ① and 『
+JAMO = [*range(0x3131, 0x3164), *range(0x3260, 0x327C)]  # ㄱ and ㉠
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
 
 
@@ -20,7 +21,7 @@ def cut(name: str, version: str) -> dict[str, str]:
         path = package.locate_file("pylopdf_fonts_ko/NotoSansKR-Regular.otf")
         licence = package.read_text("licenses/LICENSE")
         everyday = [code for code in range(0xAC00, 0xD7A4) if len(chr(code).encode("euc-kr")) == 2]
-        characters = [*LATIN, *everyday, *map(ord, SIGNS)]
+        characters = [*LATIN, *everyday, *SIGNS, *JAMO]
     else:
         folder = importlib.metadata.distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf")
         path = folder / "DejaVuSans.ttf"

@@ -3,6 +3,7 @@
 import posixpath
 import re
 import unicodedata
+from collections.abc import Callable
 from html.parser import HTMLParser
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
@@ -100,11 +101,27 @@ def _decoded(text: str) -> str:
 
 def in_attribute(name: str, value: str) -> list[str]:
     """The addresses in an attribute of raw HTML."""
-    if name == "srcset":
-        return [value] if value.startswith("data:") else re.findall(r"(?:^|,)\s*([^\s,]+)", value)
+    return [found[1] for found in _found_in(name, value)]
+
+
+def replaced(name: str, value: str, change: Callable[[str], str]) -> str:
+    """The value of an attribute, with each address in it changed."""
+    parts = []
+    done = 0
+    for found in _found_in(name, value):
+        parts += [value[done : found.start(1)], change(found[1])]
+        done = found.end(1)
+    return "".join(parts) + value[done:]
+
+
+def _found_in(name: str, value: str) -> list[re.Match[str]]:
     if name == "style":
-        return re.findall(r"""url\(\s*["']?([^"')#][^"')]*)""", value)
-    return [value] * (name in ADDRESSES)
+        return list(re.finditer(r"""url\(\s*["']?([^"')#][^"')]*)""", value))
+    if name == "srcset" and not value.startswith("data:"):
+        return list(re.finditer(r"(?:^|,)\s*([^\s,]+)", value))
+    if name in ADDRESSES:
+        return list(re.finditer(r"(?s)\A(.*)", value))
+    return []
 
 
 def in_html(html: str) -> list[str]:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from mathnotes.pages import blocks, citing, link
-from mathnotes.pages.chapters import Binding, anchor_in_book, chapter_anchor, rebind
+from mathnotes.pages.chapters import Binding, BoundNote, anchor_in_book, chapter_anchor, rebind
 from mathnotes.pages.document import Document
 from mathnotes.pages.page import Entry, Heading, Page
 from mathnotes.pages.world import Settings, World, short
@@ -18,12 +18,12 @@ HOW_TO_PRINT = "모든 노트를 차례대로 묶었다. 브라우저에서 인�
 
 
 class Chapter(NamedTuple):
-    """`place` counts every chapter. `label` is what the reader sees, and is empty for the index of a folder."""
+    """`number` counts every chapter. `label` is what the reader sees, and is empty for the index of a folder."""
 
     note: Document
     page: Page
     title: str
-    place: int
+    number: int
     label: str
 
     @property
@@ -34,17 +34,17 @@ class Chapter(NamedTuple):
 def bind(book: Document, world: World, pages: Mapping[str, Page]) -> Page:
     chapters = _chapters(world, pages)
     entries = {entry.anchor: entry for chapter in chapters for entry in chapter.page.entries}
-    binding = Binding(
-        book.source.url,
-        tuple((each.note.source.url, each.place, each.label) for each in chapters),
-        frozenset(entries),
+    bound_notes = tuple(
+        BoundNote(each.note.source.url, each.number, each.label, each.page.sources_anchor)
+        for each in chapters
     )
+    binding = Binding(book.source.url, bound_notes, frozenset(entries))
     bound = Page(top=_cover(world.settings()), headings=[Heading(2, CONTENTS, "차례")])
     parts = [_contents(chapters, bool(entries))]
     footers = [BARE_COVER]
     for chapter in chapters:
         parts.append(_chapter(chapter, binding, world))
-        bound.headings.append(Heading(2, chapter_anchor(chapter.place), chapter.heading))
+        bound.headings.append(Heading(2, chapter_anchor(chapter.number), chapter.heading))
         bound.files |= chapter.page.files
         bound.jobs |= chapter.page.jobs
         footers.append(_footer(chapter))
@@ -89,12 +89,12 @@ def _contents(chapters: Sequence[Chapter], has_sources: bool) -> str:
     for chapter in chapters:
         parts = []
         for heading in chapter.page.headings:
-            if heading.level == 2 and not chapter.page.is_of_sources(heading):
+            if heading.level == 2 and heading.anchor != chapter.page.sources_anchor:
                 parts.append(
-                    item.format(quote(anchor_in_book(heading.anchor, chapter.place)), heading.text, "")
+                    item.format(quote(anchor_in_book(heading.anchor, chapter.number)), heading.text, "")
                 )
         inner = Markup("<ul>{}</ul>").format(blocks.join(parts))
-        items.append(item.format(chapter_anchor(chapter.place), chapter.heading, inner))
+        items.append(item.format(chapter_anchor(chapter.number), chapter.heading, inner))
     if has_sources:
         items.append(item.format(citing.ANCHOR, citing.TITLE, ""))
     whole = Markup(
@@ -110,7 +110,7 @@ def _chapter(chapter: Chapter, binding: Binding, world: World) -> str:
         top = str(Markup("<h1>{}</h1>").format(chapter.title))
     facts = blocks.facts(link.frozen_facts(world, note, page))
     html = rebind(f"{top}{facts}{page.body.replace(page.sources, '')}", note.source.url, binding)
-    attributes = {"class": "chapter", "id": chapter_anchor(chapter.place)}
+    attributes = {"class": "chapter", "id": chapter_anchor(chapter.number)}
     if "lang" in note.meta:
         attributes["lang"] = note.meta["lang"]
     return f'{blocks.tag("section", attributes)}<p class="chapter-number">{chapter.label}</p>{html}</section>'
@@ -118,7 +118,7 @@ def _chapter(chapter: Chapter, binding: Binding, world: World) -> str:
 
 def _footer(chapter: Chapter) -> str:
     """CSS that names the chapter at the foot of each of its printed pages."""
-    name = chapter_anchor(chapter.place)
+    name = chapter_anchor(chapter.number)
     text = "".join(f"\\{ord(character):06x}" for character in short(chapter.heading))  # so that it stays text
     return f'#{name}{{page:{name}}}@page {name}{{@bottom-left{{content:"{text}"}}}}'
 

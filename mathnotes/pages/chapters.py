@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
-from mathnotes.pages import addresses, blocks
+from mathnotes.pages import addresses, blocks, citing
 from mathnotes.pages.source import address_key, way
 
 NAMING = ("id", "for", "popovertarget", "aria-labelledby", "aria-describedby", "headers")  # hold ids
@@ -24,20 +24,29 @@ MARKUP = re.compile(
 LINK_IN_DRAWING = re.compile(r"<(?:a|image)\s[^<>]*>")
 
 
-class Binding(NamedTuple):
-    """The book's `url`, each chapter's url, place and label, and the anchors of the bibliography."""
+class BoundNote(NamedTuple):
+    """`sources` is the anchor of its list of works, which the book's one bibliography replaces."""
 
     url: str
-    chapters: tuple[tuple[str, int, str], ...]
+    number: int
+    label: str
+    sources: str | None
+
+
+class Binding(NamedTuple):
+    """The book's `url`, its notes, and the anchors of the works in its bibliography."""
+
+    url: str
+    notes: tuple[BoundNote, ...]
     references: frozenset[str]
 
 
-def chapter_anchor(place: int) -> str:
-    return f"chapter-{place}"
+def chapter_anchor(number: int) -> str:
+    return f"chapter-{number}"
 
 
-def anchor_in_book(anchor: str, place: int) -> str:
-    return f"{anchor}--{place}"
+def anchor_in_book(anchor: str, number: int) -> str:
+    return f"{anchor}--{number}"
 
 
 @functools.lru_cache(maxsize=1024)
@@ -49,9 +58,8 @@ def rebind(html: str, url: str, binding: Binding) -> str:
 class _Rebinder:
     def __init__(self, url: str, binding: Binding) -> None:
         self.url, self.binding = url, binding
-        self.places = {address_key(address): place for address, place, _ in binding.chapters}
-        self.labels = {place: label for _, place, label in binding.chapters}
-        self.place = self.places[address_key(url)]
+        self.notes = {address_key(note.url): note for note in binding.notes}
+        self.own = self.notes[address_key(url)]
 
     def markup(self, found: re.Match[str]) -> str:
         if found["script"]:
@@ -59,50 +67,52 @@ class _Rebinder:
         if found["drawing"]:  # Its ids stay, since its own styles and shapes refer to them.
             return LINK_IN_DRAWING.sub(lambda tag: self._tag(tag[0]), found[0])
         if found["tag"] and ("=" in found[0] or found[0] == "<details>"):
-            return self._tag(found[0])
+            return self._tag(found[0], is_spelled_out=found.string.startswith("http", found.end()))
         return found[0]
 
-    def _tag(self, typed: str) -> str:
-        for name, attributes, _, _ in addresses.Tags(typed).found:
-            changed = {key: self._attribute(name, key, value) for key, value in attributes.items()}
-            if name == "details" and attributes.get("class") != "origin":
-                changed["open"] = ""
-            if name == "a" and (label := self._other_chapter(attributes.get("href", ""))):
-                changed["data-chapter"] = label
-            if changed != attributes:
-                end = "/>" if typed.endswith("/>") else ">"
-                return str(blocks.tag(name, changed)).removesuffix(">") + end
-        return typed
+    def _tag(self, typed: str, *, is_spelled_out: bool = False) -> str:
+        """A link `is_spelled_out` if its text is its address."""
+        name, attributes, _, _ = addresses.Tags(typed).found[0]
+        changed = {key: self._attribute(name, key, value) for key, value in attributes.items()}
+        if name == "details" and attributes.get("class") != "origin":
+            changed["open"] = ""
+        note = self._note(attributes["href"]) if name == "a" and "href" in attributes else None
+        if note and note != self.own and note.label:
+            changed["data-chapter"] = note.label  # On paper it stands for the link.
+        if name == "a" and not is_spelled_out and attributes.get("href", "").startswith("http"):
+            changed["data-address"] = unquote(attributes["href"])  # which paper shows
+        if changed == attributes:
+            return typed
+        end = "/>" if typed.endswith("/>") else ">"
+        return str(blocks.tag(name, changed)).removesuffix(">") + end
 
     def _attribute(self, tag: str, key: str, value: str) -> str:
         if key in NAMING or (key == "name" and tag in NAMED):
-            return " ".join(anchor_in_book(each, self.place) for each in value.split())
+            return " ".join(anchor_in_book(each, self.own.number) for each in value.split())
         if key == "data-frames":
             frames = [[label, self._address(file)] for label, file in json.loads(value)]
             return json.dumps(frames, ensure_ascii=False)
-        for address in addresses.in_attribute(key, value):
-            value = value.replace(address, self._address(address))
-        return value
+        return addresses.replaced(key, value, self._address)
 
     def _address(self, typed: str) -> str:
         target = self._target(typed)
         if target is None:
             return typed
         anchor = unquote(urlsplit(typed).fragment)
-        place = self.places.get(address_key(target))
-        if place is None:
+        note = self._note(typed)
+        if note is None:
             return way(self.binding.url, target) + typed.removeprefix(urlsplit(typed).path)
         if not anchor:
-            return f"#{chapter_anchor(place)}"
+            return f"#{chapter_anchor(note.number)}"
+        if anchor == note.sources:
+            return f"#{citing.ANCHOR}"
         if anchor not in self.binding.references:
-            anchor = anchor_in_book(anchor, place)
+            anchor = anchor_in_book(anchor, note.number)
         return f"#{quote(anchor, safe=':')}"
 
-    def _other_chapter(self, typed: str) -> str:
-        """The label of the chapter that a link leads to, unless that is this one. On paper it stands for the link."""
+    def _note(self, typed: str) -> BoundNote | None:
         target = self._target(typed)
-        place = self.place if target is None else self.places.get(address_key(target), self.place)
-        return "" if place == self.place else self.labels[place]
+        return None if target is None else self.notes.get(address_key(target))
 
     def _target(self, typed: str) -> str | None:
         """The address in the site, or None for one that is the same from any page."""

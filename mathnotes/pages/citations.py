@@ -1,7 +1,6 @@
 """Finds the work that each `@key` means. A work has one anchor and one year, such as 2002b, in the whole site."""
 
 import functools
-import itertools
 import os
 import re
 import string
@@ -11,8 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from mathnotes.bibtex.work import Work
+from mathnotes.jobs import inputs
 from mathnotes.pages.document import Document
-from mathnotes.pages.source import decode
+from mathnotes.pages.source import as_list, decode
 from mathnotes.report.problem import Mistake, Problem, suggestion
 
 if TYPE_CHECKING:
@@ -52,25 +52,26 @@ def resolve(documents: Iterable[Document], root: Path, site_files: Sequence[str]
     """`site_files` are the bibliographies of mkdocs.yml. A page's own come before them."""
     citations = Citations()
     found: dict[tuple[str, str], Found] = {}
-    open_library = functools.cache(lambda path: _open(path, root))
     for document in documents:
-        paths = [document.source.path.parent / name for name in document.meta.get("bibliography", [])]
+        paths = [
+            document.source.path.parent / name for name in as_list(document.meta.get("bibliography", []))
+        ]
         paths += [root / name for name in site_files]
         if not paths or document.is_foreign:
             continue
         citations.files.update(paths)
         answers = citations.by_page.setdefault(document.source.uri, {})
         try:
-            libraries = [open_library(path) for path in paths]
-        except Mistake as mistake:
-            citations.problems.append(document.field_problem("bibliography", str(mistake)))
-            libraries = []
+            libraries = _libraries(document, paths, root)
         except Problem as problem:
             citations.problems.append(problem)
-            libraries = []
+            answers |= dict.fromkeys(
+                document.cited, "this cannot be looked up until the bibliography can be read"
+            )
+            continue
         for typed in document.cited:
             try:
-                found[document.source.uri, typed] = _find(typed, libraries)
+                found[document.source.uri, typed] = _find(typed, libraries, document)
             except (Mistake, Problem) as mistake:
                 answers[typed] = str(mistake)
 
@@ -80,31 +81,39 @@ def resolve(documents: Iterable[Document], root: Path, site_files: Sequence[str]
     return citations
 
 
-def _open(path: Path, root: Path) -> "Library":
-    name = Path(os.path.relpath(path, root)).as_posix()
-    if not path.is_file():
-        raise Mistake(f"the bibliography {name} is missing; give its path from this file")
-    return _parse(path.read_bytes(), name)
+def _libraries(document: Document, paths: Sequence[Path], root: Path) -> list["Library"]:
+    libraries = []
+    for path in paths:
+        name = Path(os.path.relpath(path, root)).as_posix()
+        if not path.is_file():
+            message = f"the bibliography {name} is missing; give its path from this file"
+            raise document.field_problem("bibliography", message)
+        libraries.append(_parse(name, inputs.state(str(path)), path))
+    return libraries
 
 
 @functools.lru_cache(maxsize=256)
-def _parse(content: bytes, name: str) -> "Library":
+def _parse(name: str, state: str, path: Path) -> "Library":
+    """`state` changes when the file does."""
     from mathnotes.bibtex.library import Library  # A site that cites nothing does not wait for its imports.
 
-    return Library(decode(content, name), name)
+    return Library(decode(path.read_bytes(), name), name)
 
 
-def _find(typed: str, libraries: Sequence["Library"]) -> Found:
+def _find(typed: str, libraries: Sequence["Library"], document: Document) -> Found:
     """A key may have Hangul in it, and so may what follows it. The longest key that exists is meant."""
-    ends = [len(typed), *reversed([syllable.start() for syllable in re.finditer("[가-힣]", typed)])]
-    for end, library in itertools.product(ends, libraries):
-        if typed[:end] in library:
-            return Found(typed[:end], library.work(typed[:end]))
-    if not libraries:
-        raise Mistake(f"@{typed} cannot be looked up until the bibliography can be read")
+    keys = [typed[: syllable.start()] for syllable in re.finditer("[가-힣]", typed)]
+    for key in reversed([*keys, typed]):
+        for library in libraries:
+            if key in library:
+                return Found(key, library.work(key))
+        if key in document.labels:
+            raise Mistake(f"{key} is a label, not a work; refer to it with [](#{key})")
     for library in libraries:
         if library.unreadable:
-            raise Mistake(f"unknown citation key {typed!r}, unless it is in {library.unreadable[0]}")
+            raise Mistake(
+                f"unknown citation key {typed!r}. It may be in a broken entry: {library.unreadable[0]}"
+            )
     hint = suggestion(typed, (key for library in libraries for key in library.keys()))  # noqa: SIM118
     raise Mistake(f"unknown citation key {typed!r}; write \\@ if it is no citation, or {hint}")
 
@@ -134,5 +143,5 @@ def _references(found: Iterable[Found]) -> dict[tuple[str, ...], Reference]:
 
 def _letter(number: int) -> str:
     """a to z, and then aa to zz."""
-    rounds, place = divmod(number, len(string.ascii_lowercase))
-    return string.ascii_lowercase[place] * (rounds + 1)
+    rounds, index = divmod(number, len(string.ascii_lowercase))
+    return string.ascii_lowercase[index] * (rounds + 1)

@@ -1,7 +1,7 @@
 """Draws a citation, and the list of what a page cites."""
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -14,6 +14,7 @@ from mathnotes.pages.page import Entry
 from mathnotes.report.problem import Mistake
 
 TITLE = "출처"
+TITLES = (TITLE, "참고문헌", "참고 문헌", "References")  # that an author may give the section
 ANCHOR = "sources"
 NO_BIBLIOGRAPHY = (
     "this page has no bibliography; add `bibliography: refs.bib` to its front matter, "
@@ -21,27 +22,26 @@ NO_BIBLIOGRAPHY = (
 )
 
 
-class Place(NamedTuple):
-    """The list goes before the token at `end`. Its heading is the tokens from `start`, if it has any."""
+class Spot(NamedTuple):
+    """The tokens round the list. `heading` is the author's own if it has nothing under it, and None if there is none."""
 
-    start: int
-    end: int
-    needs_heading: bool
+    before: Sequence[Token]
+    heading: Sequence[Token] | None
+    after: Sequence[Token]
 
 
-def citation(token: Token, answers: Mapping[str, Cited | str] | None) -> Piece:
-    """`answers` is None on a page without a bibliography."""
-    if answers is None:
-        if token.info != "narrative":
-            raise Mistake(NO_BIBLIOGRAPHY)
-        return Piece("text", "", token.markup)
-    cited = answers[token.content]
+def citation(token: Token, answers: Mapping[str, Cited | str] | None, draw: Callable[[str], Markup]) -> Piece:
+    """`answers` is None on a page without a bibliography. `draw` makes HTML of a title that names a work."""
+    cited = NO_BIBLIOGRAPHY if answers is None else answers[token.content]
     if isinstance(cited, str):
+        may_be_text = token.info == "narrative" and (answers is None or token.meta["follows_word"])
+        if may_be_text:
+            return Piece("text", "", token.markup)
         raise Mistake(cited)
     text = _words(cited.reference, token)
     if token.meta.get("unlinked"):
         return Piece("text", "", text + cited.rest)
-    link = Markup('<a class="citation" href="#{}">{}</a>').format(quote(cited.reference.anchor), text)
+    link = Markup('<a class="citation" href="#{}">{}</a>').format(quote(cited.reference.anchor), draw(text))
     return Piece("other", link + cited.rest, text + cited.rest)
 
 
@@ -50,8 +50,8 @@ def _words(reference: Reference, token: Token) -> str:
         return reference.year
     if token.info == "bracketed":
         return f"{reference.work.who}, {reference.year}"
-    if token.meta["place"]:
-        return f"{reference.work.who}({reference.year}, {token.meta['place']})"
+    if token.meta["locator"]:
+        return f"{reference.work.who}({reference.year}, {token.meta['locator']})"
     return f"{reference.work.who}({reference.year})"
 
 
@@ -66,14 +66,16 @@ def listing(entries: Iterable[Entry]) -> Markup:
     return Markup('<ul class="references">{}</ul>').format(items)
 
 
-def place(tokens: Sequence[Token]) -> Place:
+def spot(tokens: Sequence[Token]) -> Spot:
     """At the end of the author's own section 출처, or else of the page. Footnotes stay last."""
     last = next((at for at, token in enumerate(tokens) if token.type == "footnote_block_open"), len(tokens))
     headings = [
         at for at, token in enumerate(tokens[:last]) if token.type == "heading_open" and not token.level
     ]
     for start, end in itertools.pairwise([*headings, last]):
-        if tokens[start + 1].content == TITLE:
-            is_empty = tokens[end - 1].type == "heading_close"
-            return Place(start if is_empty else end, end, needs_heading=False)
-    return Place(last, last, needs_heading=True)
+        if tokens[start + 1].content not in TITLES:
+            continue
+        if tokens[end - 1].type == "heading_close":
+            return Spot(tokens[:start], tokens[start:end], tokens[end:])
+        return Spot(tokens[:end], [], tokens[end:])
+    return Spot(tokens[:last], None, tokens[last:])

@@ -1,6 +1,6 @@
 // What diagrams.py calls. Mermaid itself has been loaded before this.
 
-let sizes = {}; // of the formulas in the diagram that is being drawn, by their TeX
+let rooms = []; // for the formulas of the diagram that is being drawn, which stand in it as $$0$$, $$1$$ and so on
 
 // Mermaid leaves room for each formula and marks the place. diagrams.py puts the formula there.
 const formulas = {
@@ -10,15 +10,15 @@ const formulas = {
     {
       open: "$$",
       close: "$$",
-      box: (tex) => sizes[tex] && { ...sizes[tex], node: { tag: "g", attrs: { class: `formula-${sizes[tex].number}` } } },
+      box: (number) => ({ ...rooms[number], node: { tag: "g", attrs: { class: `formula-${number}` } } }),
     },
   ],
 };
 const isReady = mermaid.registerPlugins([formulas]);
 
-async function draw(id, text, theme, formulaSizes) {
+async function draw(id, text, theme, formulaRooms) {
   await isReady;
-  sizes = formulaSizes;
+  rooms = formulaRooms;
   const config = { theme, fontFamily: "inherit", fontSize: 15 };
   try {
     // A fixed "now" keeps the day of the build out of a Gantt chart.

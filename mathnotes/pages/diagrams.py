@@ -2,19 +2,18 @@
 
 import functools
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from mathnotes import cache
+from markupsafe import Markup
+
 from mathnotes.javascript import NPM, Program
-from mathnotes.pages.outline import bad_tex
+from mathnotes.korean.breaks import Piece
 from mathnotes.report.problem import Mistake
-from mathnotes.tex.formula import Formula, typeset
-from mathnotes.tex.macros import expand
-from mathnotes.tex.tokens import source
 
 THEMES = {"light": "default", "dark": "dark"}  # ours, and Mermaid's
-FORMULA = re.compile(r"\$\$(.+?)\$\$")
+FORMULA_OR_COMMENT = re.compile(r"^[ \t]*%%.*|\$\$(?P<tex>.+?)\$\$", re.MULTILINE)
 EM = 17  # pixels, in a formula; math.css says the same
 SMALLEST = 0.55  # of its own width, below which a diagram scrolls instead of shrinking
 
@@ -28,44 +27,56 @@ class BadDiagram(Mistake):
 
 
 class Room(NamedTuple):
-    """For the formula of this `number`, in pixels."""
+    """For a formula, in pixels."""
 
-    number: int
-    width: float
-    height: float
-    baseline: float
+    width: int
+    height: int
+    baseline: int
+
+
+def draw(name: str, text: str, typeset: Callable[[str, int], Piece]) -> str:
+    """`name` is unique in the site. `typeset` draws the TeX of a label, and is told its line within the diagram."""
+    formulas: list[Piece] = []
+
+    def numbered(found: re.Match[str]) -> str:
+        if not found["tex"]:
+            return found[0]
+        formulas.append(typeset(found["tex"], text.count("\n", 0, found.start()) + 1))
+        return f"$${len(formulas) - 1}$$"
+
+    with_numbers = FORMULA_OR_COMMENT.sub(numbered, text)
+    return _drawn(name, with_numbers, tuple(formulas))
+
+
+def words(html: str) -> str:
+    """The labels of a diagram that was drawn, for search."""
+    labels = (Markup(text).striptags() for text in re.findall(r"<text\b.*?</text>", html, re.DOTALL))
+    return " · ".join(dict.fromkeys(filter(None, labels)))
 
 
 @functools.lru_cache(maxsize=256)
-def draw(text: str) -> str:
-    formulas = {found[1]: _formula(found) for found in FORMULA.finditer(text)}
-    rooms = {tex: _room(number, formula) for number, (tex, formula) in enumerate(formulas.items())}
-    sizes = {tex: room._asdict() for tex, room in rooms.items()}
+def _drawn(name: str, text: str, formulas: tuple[Piece, ...]) -> str:
+    rooms = [_room(formula) for formula in formulas]
     drawings = []
     for ours, theirs in THEMES.items():
-        answer = _mermaid.call("draw", f"diagram-{cache.digest(text)[:8]}-{ours}", text, theirs, sizes)
+        answer = _mermaid.call("draw", f"{name}-{ours}", text, theirs, [room._asdict() for room in rooms])
         if "error" in answer:
             raise BadDiagram(answer["error"], int(answer.get("line", 0)))
         svg = answer["svg"]
-        for tex, room in rooms.items():
+        for number, (formula, room) in enumerate(zip(formulas, rooms, strict=True)):
             size = f'width="{room.width}" height="{room.height}"'
-            box = f"<foreignObject {size}><div>{formulas[tex].html}</div></foreignObject>"
-            svg = svg.replace(f'<g class="formula-{room.number}"/>', box)
+            box = f"<foreignObject {size}><div>{formula.html}</div></foreignObject>"
+            svg = svg.replace(f'<g class="formula-{number}"/>', box)
+        if re.search(r"\$\$\d+\$\$", svg):
+            raise BadDiagram("a formula cannot stand in this part of it; write it as text, such as x²", 0)
         least = round(int(answer["width"]) * SMALLEST)
         drawings.append(f'<div class="{ours}" style="min-width:{least}px">{svg}</div>')
     return f'<div class="diagram scroll">{"".join(drawings)}</div>'
 
 
-def _formula(found: re.Match[str]) -> Formula:
-    try:
-        return typeset(source(expand(found[1], {})), False)
-    except Mistake as mistake:
-        raise BadDiagram(bad_tex(found[1], mistake), found.string.count("\n", 0, found.start()) + 1) from None
-
-
-def _room(number: int, formula: Formula) -> Room:
+def _room(formula: Piece) -> Room:
     """KaTeX knows heights but not widths, so the room is ample, and the formula is centred in it."""
     heights = re.findall(r'katex-strut" style="height:([\d.]+)em', formula.html)
     height = max([1.2, *map(float, heights)]) * EM
     width = (0.65 * len(formula.plain) + 0.3) * EM
-    return Room(number, round(width), round(height), round(height / 2 + 0.3 * EM))
+    return Room(round(width), round(height), round(height / 2 + 0.3 * EM))

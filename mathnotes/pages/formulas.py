@@ -15,6 +15,7 @@ from mathnotes.pages.values import Scope, parse, split_format
 from mathnotes.report.numbers import show
 from mathnotes.report.problem import Mistake
 from mathnotes.syntax.rules.dollars import reading
+from mathnotes.tex.dialect import LINK
 from mathnotes.tex.formula import typeset
 from mathnotes.tex.macros import Macros, expand
 from mathnotes.tex.tokens import source
@@ -79,7 +80,7 @@ def _reference(found: re.Match[str], refer: Refer) -> tuple[str, str]:
 
 
 def _link(address: str, text: str) -> str:
-    return f"\\link{{{address.encode().hex()}}}{{{text}}}"
+    return f"{LINK}{{{address.encode().hex()}}}{{{text}}}"
 
 
 def _value(found: re.Match[str], scope: Scope) -> str:

@@ -34,9 +34,8 @@ class Linked:
         self.cited_by: dict[str, dict[str, Document]] = {}
         for note in self.notes.values():
             for link in pages[note.source.uri].links:
-                self.cited_by.setdefault(self.by_address.get(address_key(link.target), ""), {})[
-                    note.source.uri
-                ] = note
+                target = self.by_address.get(address_key(link.target), "")
+                self.cited_by.setdefault(target, {})[note.source.uri] = note
         self.scripts = {url: path.read_bytes() for url, path in self._offered_scripts()}
         files = {*files, *self.scripts}
         self.dead = {uri: list(self._dead_links(uri, files)) for uri in pages}

@@ -12,7 +12,7 @@ import yaml
 
 from mathnotes.arguments import MAX_SEED
 from mathnotes.jobs.job import TIME_LIMIT
-from mathnotes.pages.source import FIELDS
+from mathnotes.pages.source import FIELDS, as_list
 from mathnotes.report.problem import Mistake, Problem
 from mathnotes.tex import macros
 
@@ -44,8 +44,6 @@ def read(given: Mapping[str, Any], config: Path) -> Options:
     right, problems = {}, []
     for name, (is_right, wanted) in RULES.items():
         value = given.get(name)
-        if name == "bibliography" and isinstance(value, str):
-            value = [value]
         if value is not None and is_right(value):
             right[name] = value
         elif value is not None:
@@ -60,7 +58,8 @@ def read(given: Mapping[str, Any], config: Path) -> Options:
             problems.append(
                 problem_at(config, ["plugins", "mathnotes", "macros", name], f"macros: {mistake}")
             )
-    for name in list(options.bibliography):
+    options.bibliography = as_list(options.bibliography)
+    for name in options.bibliography:
         if not (config.parent / name).is_file():
             options.bibliography = [other for other in options.bibliography if other != name]
             message = f"the bibliography {name} is missing; give its path from {config.name}"

@@ -13,6 +13,7 @@ from mathnotes.report.problem import Mistake
 from mathnotes.syntax.lines import line_of
 from mathnotes.tex import macros, numbering, tokens
 from mathnotes.tex.formula import typeset
+from mathnotes.tex.katex import UNKNOWN
 
 EXHIBITS = {"figure": "그림", "table": "표"}
 VALUE_AS_IN_PROSE = re.compile(
@@ -64,7 +65,8 @@ def prepare(token: Token, known: macros.Macros, equations: Iterator[int]) -> lis
 
 def bad_tex(tex: str, mistake: Mistake) -> str:
     short = " ".join(tex.split())
-    return f"bad LaTeX in `{short[:80]}{' …' * (len(short) > 80)}`: {mistake}"
+    hint = "; correct it, or define it under `macros`" if str(mistake).startswith(UNKNOWN) else ""
+    return f"bad LaTeX in `{short[:80]}{' …' * (len(short) > 80)}`: {mistake}{hint}"
 
 
 def slug(text: str) -> str:

@@ -65,5 +65,7 @@ class Page:
     entries: list[Entry] = field(default_factory=list)  # of the works that it cites
     sources: str = ""  # the part of `body` that lists them
 
-    def is_of_sources(self, heading: Heading) -> bool:
-        return f'id="{heading.anchor}"' in self.sources
+    @property
+    def sources_anchor(self) -> str | None:
+        """That of the heading in `sources`, if it has one."""
+        return next((each.anchor for each in self.headings if f'id="{each.anchor}"' in self.sources), None)

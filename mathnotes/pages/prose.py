@@ -1,6 +1,7 @@
 """Draws inline tokens: text, values, claims, formulas, links and images."""
 
 import contextlib
+import functools
 import html
 import posixpath
 import re
@@ -187,7 +188,7 @@ class Prose:
         return formula(token, self.scope, refer)
 
     def _citation(self, token: Token) -> Piece:
-        return citing.citation(token, self.world.citations(self.source.uri))
+        return citing.citation(token, self.world.citations(self.source.uri), self.foreign_text)
 
     def _target(
         self, token: Token, typed: str, *, fetched: bool = False, note: bool = True, below: int = 0
@@ -217,16 +218,18 @@ class Prose:
             self.lacks_alt(token, f"the image {posixpath.basename(addresses.unquote(typed))[:80]}")
         return Piece("other", blocks.tag("img", attributes))
 
+    def _href(self, token: Token, fetched: bool, below: int, typed: str) -> str:
+        return self._target(token, typed, fetched=fetched, below=below).href
+
     def _raw(self, token: Token) -> Piece:
         text = token.content
         for name, attributes, typed, below in addresses.Tags(text).found:
             changed = dict(attributes)
+            href = functools.partial(self._href, token, name != "a", below)
             for key, value in attributes.items():
                 if "{{" in value and key not in addresses.ADDRESSES and not token.meta.get("verbatim"):
                     changed[key] = as_plain(self.pieces(syntax.parse(value, inline=True)[0].children or []))
-                for address in addresses.in_attribute(key, value):
-                    href = self._target(token, address, fetched=name != "a", below=below).href
-                    changed[key] = changed[key].replace(address, href)
+                changed[key] = addresses.replaced(key, changed[key], href)
                 if key == "id" or (key, name) == ("name", "a"):
                     self.page.anchors[value] = self.page.sections[-1].anchor
             if name == "img" and not attributes.get("alt"):

@@ -26,9 +26,8 @@ def withheld(
     folders = [*PRIVATE_FOLDERS, *(f"{folder}/" for folder in folders if folder)]
     mentioned = {name for draft in drafts for name in _file_names(draft)}
     private = {uri for uri in files if uri.startswith(tuple(folders))}
-    private |= {
-        uri for uri in files if uri.endswith(".bib")
-    }  # Zotero writes paths and private notes into one.
+    # Zotero writes paths and private notes into a bibliography.
+    private |= {uri for uri in files if uri.endswith(".bib")}
     private |= {
         uri for uri in files if posixpath.basename(uri) in mentioned and not uri.startswith("assets/")
     }

@@ -7,7 +7,7 @@ from typing import Any
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from mathnotes import syntax
+from mathnotes import cache, syntax
 from mathnotes.korean.breaks import Piece, as_html, as_plain
 from mathnotes.pages import blocks, cells, citing, diagrams, download, outline, recipe
 from mathnotes.pages.citations import Reference
@@ -45,6 +45,7 @@ class _Drawer:
         self.directives, self.document, self.has_title = Directives(prose), document, False
         self.row: list[str] = []
         self.caption = ""
+        self.diagram_count = 0
 
     def whole(self) -> str:
         """The document, with the list of what it cites."""
@@ -52,11 +53,11 @@ class _Drawer:
         references = citing.references(self.prose.world.citations(self.document.source.uri))
         if not references:
             return self.blocks(tokens)
-        place = citing.place(tokens)
-        before = self.blocks(tokens[: place.start])
-        heading = self._sources_heading() if place.needs_heading else tokens[place.start : place.end]
-        self.page.sources = f'<div class="sources">{self.blocks(heading)}{self._sources(references)}</div>'
-        return before + self.page.sources + self.blocks(tokens[place.end :])
+        spot = citing.spot(tokens)
+        before = self.blocks(spot.before)
+        heading = self.blocks(self._sources_heading() if spot.heading is None else spot.heading)
+        self.page.sources = f'<div class="sources">{heading}{self._sources(references)}</div>'
+        return before + self.page.sources + self.blocks(spot.after)
 
     def _sources_heading(self) -> list[Token]:
         tokens = syntax.parse(f"## {citing.TITLE}")
@@ -149,10 +150,19 @@ class _Drawer:
     def _diagram(self, tokens: Sequence[Token], at: int) -> str:
         """Its SVG is then treated as raw HTML, whose links and images are checked."""
         token = tokens[at]
+        self.diagram_count += 1
+        name = f"diagram-{cache.digest(self.document.source.uri)[:6]}-{self.diagram_count}"
+
+        def typeset(tex: str, line: int) -> Piece:
+            first = line_of(token) - 1 + line
+            formula = Token("math", "", 0, map=[first, first + 1], content=tex)
+            outline.prepare(formula, dict(self.document.macros), iter(()))
+            return self.prose.pieces([formula])[0]
+
         try:
-            drawn = token.copy(
-                type="html_inline", content=diagrams.draw(token.content), meta={"verbatim": True}
-            )
+            html = diagrams.draw(name, token.content, typeset)
+            self.page.sections[-1].paragraphs.append(diagrams.words(html))
+            drawn = token.copy(type="html_inline", content=html, meta={"verbatim": True})
         except diagrams.BadDiagram as bad:
             drawn = mistake(str(bad), line_of(token) - 1 + bad.line)
         return as_html(self.prose.pieces([drawn]))

@@ -17,6 +17,9 @@ GLOSSARY = "glossary.md"
 NOTE_BOOST = 3.0
 CONFIG = {"lang": ["en"], "separator": r"[\s\-]+", "particles": PARTICLES}
 
+Term = list[str]
+"""The names in a row of the glossary, from each cell but the last."""
+
 
 class Searched(NamedTuple):
     """A page. Its `meta` is its front matter, and `terms` has the glossary's terms by the section that defines them."""
@@ -24,7 +27,7 @@ class Searched(NamedTuple):
     url: str
     sections: list[Section]
     meta: Mapping[str, object]
-    terms: Mapping[str, list[list[str]]] = {}
+    terms: Mapping[str, list[Term]] = {}
     is_note: bool = False
     language: str = ""
 
@@ -47,10 +50,10 @@ def own_pages(world: World, pages: Mapping[str, Page]) -> list[Searched]:
     return searched
 
 
-def _terms(world: World, pages: Mapping[str, Page]) -> dict[str, dict[str, list[list[str]]]]:
-    """By page and section. A term is its names, from each cell of its row but the last."""
+def _terms(world: World, pages: Mapping[str, Page]) -> dict[str, dict[str, list[Term]]]:
+    """By page and section."""
     by_address = {address_key(document.source.url): uri for uri, document in world.documents.items()}
-    terms: dict[str, dict[str, list[list[str]]]] = {}
+    terms: dict[str, dict[str, list[Term]]] = {}
     for link, cells in pages.get(GLOSSARY, Page()).rows:
         uri = by_address.get(address_key(link.target)) if link else None
         if link and uri:

@@ -28,7 +28,12 @@ def is_macros(value: Any) -> bool:
 
 
 def is_paths(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+    return all(isinstance(each, str) for each in as_list(value))
+
+
+def as_list(value: object) -> list[Any]:
+    """Where a list is wanted, one item may stand alone."""
+    return value if isinstance(value, list) else [value]
 
 
 FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
@@ -169,8 +174,6 @@ def _read(text: str, first: int, front: FrontMatter) -> None:
             continue
         if name in ("before", "tags", "aliases", "hide") and isinstance(value, str):
             value = re.split(r"\s*,\s*", value)
-        if name == "bibliography" and isinstance(value, str):
-            value = [value]
         is_right, wanted = FIELDS.get(name, (lambda _: True, ""))
         meant = difflib.get_close_matches(name.lower(), ["draft", "freeze"], 1, 0.8)
         if meant and name not in FIELDS and value is True:  # Passing it over would publish, or run for hours.

@@ -110,9 +110,7 @@ class NotesPlugin(BasePlugin[NotesConfig]):
             return
         drawn = self.pages[page.file.src_uri]
         page.meta = {**document.meta, "title": html.escape(self.world.titles[document.source.uri])}
-        page.meta["search"] = {
-            "exclude": True
-        }  # The theme's index is replaced by ours, so it need not be made.
+        page.meta["search"] = {"exclude": True}  # We replace the theme's index.
         page.markdown, page.content, page.toc = "", drawn.top + drawn.body, _contents(drawn.headings)
         page.read_source = page.render = lambda *_: None  # type: ignore[method-assign,assignment]
 

@@ -22,10 +22,12 @@ def colour(model: str, typed: str) -> str:
         return f"#{DVIPS[typed]}"
     if re.fullmatch("#?[0-9A-Fa-f]{6}|#[0-9A-Fa-f]{3}", typed):
         return "#" + typed.removeprefix("#")
-    if model in ("rgb", "RGB", "gray") and re.fullmatch(r"\d*\.?\d+(,\d*\.?\d+){0,2}", typed):
+    if model == "gray":
+        model, typed = "rgb", ",".join([typed] * 3)
+    if model in ("rgb", "RGB") and re.fullmatch(r"\d*\.?\d+(,\d*\.?\d+){2}", typed):
         scale = 1 if model == "RGB" else 255
         channels = [min(round(float(part) * scale), 255) for part in typed.split(",")]
-        return "#{:02x}{:02x}{:02x}".format(*(channels * 3))  # Grey has one channel for all three.
+        return "#" + bytes(channels).hex()
     if not re.fullmatch("[A-Za-z]+", typed):
         raise Mistake(f"{typed!r} is not a colour; write a name or #3366AA")
     if typed.lower() == "black":

@@ -11,8 +11,9 @@ from mathnotes.tex.tokens import Group, Node, braced, optional, skip_spaces, sou
 
 TAKES_TEXT = re.compile(r"\\(text(rm|normal|md|up|bf|it|sf|tt|circled)?|emph|fbox|tag|[lrc]lap|reflectbox)")
 SIZED_FENCE = re.compile(r"\\([Bb]igg?[lrm]?|middle)")
+LINK = "\\\x01"  # what a reference inside a formula has become; an author cannot type it
 LIMITS = ("\\limits", "\\nolimits", "\\displaylimits")
-COMMANDS = {rf"\{name}" for name in ("val", "label", "tag", "end", "unicode", "bbox", "ref", "eqref")}
+BEYOND_KATEX = {rf"\{name}" for name in ("val", "label", "tag", "end", "unicode", "bbox", "ref", "eqref")}
 
 
 def translate(nodes: list[Node]) -> list[Node]:
@@ -27,12 +28,12 @@ def _math(nodes: list[Node]) -> list[Node]:
 
 def _sequence(nodes: list[Node]) -> list[Node]:
     stream = deque(nodes)
-    done: list[Node] = []
+    units: list[list[Node]] = []  # each a node, or a command with its arguments
     while stream:
         if stream[0] in LIMITS:
-            _make_operator(done)
-        done += _next(stream)
-    return done
+            _make_operator(units)
+        units.append(_next(stream))
+    return [node for unit in units for node in unit]
 
 
 def _next(stream: deque[Node]) -> list[Node]:
@@ -40,7 +41,7 @@ def _next(stream: deque[Node]) -> list[Node]:
     node = stream.popleft()
     if isinstance(node, Group):
         return [_group(node)]
-    if _is_korean(node):
+    if _is_wide(node):
         return ["\\text", braced([node, *_rest_of_phrase(stream)])]
     if SIZED_FENCE.fullmatch(node):
         fence = _fence(source(take(stream)))
@@ -51,19 +52,28 @@ def _next(stream: deque[Node]) -> list[Node]:
         return [node, *_star(stream), braced(_math(take(stream)))]
     if node == "\\mathop":
         return [node, *_arguments(1, stream), *_usual_limits(stream)]
+    if node == "\\mathbb":
+        letters = _arguments(1, stream)
+        return [braced(["\\bbone"])] if source(letters).strip("{ }") == "1" else [node, *letters]
     if node == "\\cfrac":
-        optional(stream)
+        optional(stream)  # KaTeX cannot align its numerator.
+        return [node, *_arguments(2, stream)]
     if node in ("^", "_"):
         return [node, *_arguments(1, stream)]
     if node[0] != "\\":
         return [node]
-    return _in_either_mode(node, stream, is_text=False) or [node, *_arguments(katex.arguments(node), stream)]
+    if special := _in_either_mode(node, stream, is_text=False):
+        return special
+    return [node, *_arguments(katex.argument_count(node), stream)]
 
 
 def _in_either_mode(command: str, stream: deque[Node], *, is_text: bool) -> list[Node] | None:
     """None for a command that needs no care."""
     if TAKES_TEXT.fullmatch(command):
         return [command, *_star(stream), braced(_text(take(stream)))]
+    if command == LINK:
+        address = bytes.fromhex(source(take(stream))).decode().replace("%", "\\%")
+        return ["\\href", braced([address]), braced(["\\text", braced(_text(take(stream)))])]
     match command:
         case "\\color":
             return [command, _colour(stream)]
@@ -84,9 +94,6 @@ def _in_either_mode(command: str, stream: deque[Node], *, is_text: bool) -> list
             return [braced(["\\char", code])]
         case "\\verb":
             return _verbatim(stream)
-        case "\\link":  # what a reference inside a formula has become
-            address = bytes.fromhex(source(take(stream))).decode().replace("%", "\\%")
-            return ["\\href", braced([address]), braced(["\\text", braced(_text(take(stream)))])]
         case "\\ignore" | "\\label":
             take(stream)
             return [" "]
@@ -107,13 +114,14 @@ def _group(group: Group) -> Group:
 def _fenced(group: Group) -> Group:
     """What KaTeX cannot stretch stands at its own size."""
     left, right = map(_fence, group.fences)
-    inside = _math(group.nodes) if katex.is_fence(left) else _math([left, *group.nodes])
+    inside = group.nodes
     if not katex.is_fence(left):
+        inside = [left, *inside]
         left = "."
     if not katex.is_fence(right):
-        inside.append(right)
+        inside = [*inside, right]
         right = "."
-    return Group("left", inside, (left, right))
+    return Group("left", _math(inside), (left, right))
 
 
 def _arguments(count: int, stream: deque[Node]) -> list[Node]:
@@ -153,7 +161,8 @@ def _text(nodes: list[Node]) -> list[Node]:
         elif not node[1].isalpha():
             done.append(node[1])
         else:
-            done += ["$", *_math([node, *_leading_groups(stream)]), "$"]
+            stream.appendleft(node)
+            done += ["$", *_next(stream), "$"]
     return done
 
 
@@ -161,17 +170,12 @@ def _as_character(found: re.Match[str]) -> str:
     return "\\textasciicircum{}" if found[0] == "^" else f"\\{found[0]}"
 
 
-def _make_operator(done: list[Node]) -> None:
+def _make_operator(units: list[list[Node]]) -> None:
     """KaTeX takes \\limits only after an operator, so what was last read becomes one."""
-    while done and done[-1] == " ":
-        done.pop()
-    start = len(done) - 1
-    if start > 0 and isinstance(done[start], Group) and isinstance(before := done[start - 1], str):
-        if before in ("^", "_", "*", "\\operatorname", "\\mathop"):
-            return
-        if before[0] == "\\" and katex.arguments(before) == 1:
-            start -= 1
-    done[start:] = ["\\mathop", braced(done[start:])]
+    while units and units[-1] == [" "]:
+        units.pop()
+    if units and units[-1][0] not in ("^", "_", "\\operatorname", "\\mathop"):
+        units[-1] = ["\\mathop", braced(units[-1])]
 
 
 def _usual_limits(stream: deque[Node]) -> list[Node]:
@@ -180,8 +184,8 @@ def _usual_limits(stream: deque[Node]) -> list[Node]:
     return ["\\displaylimits"] if stream and stream[0] in ("_", "^") else []
 
 
-def _is_korean(node: Node) -> bool:
-    """Or Chinese, or Japanese."""
+def _is_wide(node: Node) -> bool:
+    """Whether it is a letter of Korean, Chinese or Japanese."""
     if not isinstance(node, str) or len(node) > 1:
         return False
     return node.isalpha() and unicodedata.east_asian_width(node) == "W"
@@ -191,18 +195,11 @@ def _rest_of_phrase(stream: deque[Node]) -> list[Node]:
     """Korean words that were typed without \\text keep the spaces between them."""
     phrase: list[Node] = []
     while stream:
-        is_inner_space = stream[0] == " " and len(stream) > 1 and _is_korean(stream[1])
-        if not (is_inner_space or _is_korean(stream[0])):
+        is_inner_space = stream[0] == " " and len(stream) > 1 and _is_wide(stream[1])
+        if not (is_inner_space or _is_wide(stream[0])):
             break
         phrase.append(stream.popleft())
     return phrase
-
-
-def _leading_groups(stream: deque[Node]) -> list[Node]:
-    groups = []
-    while stream and isinstance(stream[0], Group):
-        groups.append(stream.popleft())
-    return groups
 
 
 def _star(stream: deque[Node]) -> list[Node]:
@@ -224,7 +221,7 @@ def _in_dark_ink(nodes: list[Node]) -> Group:
 
 
 def _verbatim(stream: deque[Node]) -> list[Node]:
-    mark = take(stream)[0]
+    mark = source(take(stream))
     if mark not in stream:
         raise Mistake("\\verb is never closed")
     return [f"\\verb{mark}{source(iter(stream.popleft, mark))}{mark}"]

@@ -2,17 +2,21 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator
 
 from mathnotes.tex.numbering import ONE_NUMBER, joined, lines, without_marks
 from mathnotes.tex.tokens import Group, Node, braced, optional, skip_spaces, source, take
 
-INNER = {  # what each display is, when it lies inside a formula or has no tags
+INNER = {  # what each display is, when it has no tags
     **dict.fromkeys(("align", "flalign", "eqnarray", "split", "aligned"), "aligned"),
     **dict.fromkeys(("alignat", "alignedat"), "alignedat"),
     **dict.fromkeys(("gather", "gathered", "equation", "multline", "multlined", "displaymath"), "gathered"),
 }
 WITH_TAGS = {"aligned": "align*", "alignedat": "alignat*", "gathered": "gather*"}
+POSITIONED = ("aligned", "alignedat", "gathered", "multlined", "array")  # These may start with [t].
 LENGTH = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*(em|ex|pt|px|mm|cm|in|pc|mu|bp)\s*")
+
+Row = list[Node]
 
 
 def as_display(nodes: list[Node]) -> list[Node]:
@@ -29,36 +33,63 @@ def as_display(nodes: list[Node]) -> list[Node]:
 def known_to_katex(group: Group) -> Group:
     name = group.kind.rstrip("*")
     stream = deque(group.nodes)
-    if re.match(r"\s*\[[tbc]\]", source(group.nodes[:5])) and not name.endswith("matrix"):
+    if name in POSITIONED and re.match(r"\s*\[[tbc]\]", source(group.nodes[:5])):
         optional(stream)
-    head: list[Node] = []
-    if name in ("array", "darray", "subarray"):
-        head.append(braced([_columns(source(take(stream)))]))
-    elif name in ("alignat", "alignedat"):
-        take(stream)  # The number of columns is counted instead.
-    first, *others = lines(list(stream))
-    rows = [first, *map(_with_plain_start, others)]
-    if name == "eqnarray":
-        rows = list(map(_with_two_cells, rows))
-    if name not in INNER:
-        kind = group.kind if re.fullmatch("[pbBvV]?matrix", name) else name
-        return Group(kind, [*head, *joined(list(map(_with_tag_as_text, rows)))])
+    if name in INNER:
+        return _display(name, stream)
 
-    body = joined(rows)
-    kind = "aligned" if INNER[name] == "gathered" and "&" in body else INNER[name]
+    columns: list[Node] = []
+    if name in ("array", "darray", "subarray"):
+        columns = [braced([_columns(source(take(stream)))])]
+    rows = [_with_tag_as_text(row) for row in _rows(stream)]
+    may_have_star = re.fullmatch("[pbBvV]?matrix", name)
+    return Group(group.kind if may_have_star else name, columns + joined(rows))
+
+
+def tags_of_rows(nodes: list[Node]) -> Iterator[str]:
+    """As text, in the order in which they are drawn."""
+    for group in nodes:
+        if not isinstance(group, Group):
+            continue
+        for row in lines(group.nodes):
+            yield from tags_of_rows(row)
+            if "\\tag" in row and group.kind in WITH_TAGS.values():
+                yield re.sub(r"\\[A-Za-z]+|[${}]", "", source(_tag(row))).strip()
+
+
+def _display(name: str, stream: deque[Node]) -> Group:
+    kind = INNER[name]
     if kind == "alignedat":
-        head.append(braced([str(max(row.count("&") for row in rows) // 2 + 1)]))
-    return Group(WITH_TAGS[kind] if "\\tag" in body else kind, [*head, *body])
+        take(stream)  # Its number of columns is counted below.
+    rows = _rows(stream)
+    if name == "eqnarray":
+        rows = [_with_two_cells(row) for row in rows]
+    body = joined(rows)
+    if kind == "gathered" and "&" in body:
+        kind = "aligned"
+    if kind == "alignedat":
+        pairs = max(row.count("&") for row in rows) // 2 + 1
+        body = [braced([str(pairs)]), *body]
+    if "\\tag" in body:
+        kind = WITH_TAGS[kind]
+    return Group(kind, body)
+
+
+def _rows(stream: deque[Node]) -> list[Row]:
+    """Empty ones go, since Markdown for other sites often doubles each `\\\\`."""
+    first, *others = lines(list(stream))
+    return [first, *(_with_plain_start(row) for row in others if source(row).strip())]
 
 
 def _columns(typed: str) -> str:
     """KaTeX has only l, c, r and lines."""
-    spelled_out = re.sub(r"\*\{(\d\d?)\}\{([^{}]*)\}", lambda found: int(found[1]) * found[2], typed)
-    without_widths = re.sub(r"[pmb]\{[^{}]*\}", "l", spelled_out)
-    return re.sub(r"[@!]\{[^{}]*\}|\s", "", without_widths) or "c"
+    without_widths = re.sub(r"[pmb]\{[^{}]*\}", "l", typed)
+    without_gaps = re.sub(r"[@!]\{[^{}]*\}|\s", "", without_widths)
+    spelled_out = re.sub(r"\*\{(\d\d?)\}\{([^{}]*)\}", lambda found: int(found[1]) * found[2], without_gaps)
+    return spelled_out or "c"
 
 
-def _with_plain_start(row: list[Node]) -> list[Node]:
+def _with_plain_start(row: Row) -> Row:
     """Brackets after `\\\\` are a gap if they hold a length. Otherwise they are the row's, as in an interval."""
     stream = deque(row)
     skip_spaces(stream)
@@ -68,16 +99,22 @@ def _with_plain_start(row: list[Node]) -> list[Node]:
     return list(stream)
 
 
-def _with_tag_as_text(row: list[Node]) -> list[Node]:
+def _with_tag_as_text(row: Row) -> Row:
     """KaTeX has no margin for the tags of a matrix, or of cases."""
     if "\\tag" not in row:
         return row
-    at = row.index("\\tag")
-    tag = row[-1:] if "*" in row[at:] else ["(", row[-1], ")"]
-    return [*row[:at], "\\qquad", "\\text", braced(tag)]
+    return [*row[: row.index("\\tag")], "\\qquad", "\\text", braced(_tag(row))]
 
 
-def _with_two_cells(row: list[Node]) -> list[Node]:
+def _tag(row: Row) -> list[Node]:
+    """With its brackets, unless it has a star."""
+    stream = deque(row[row.index("\\tag") + 1 :])
+    if optional(stream, "*") is None:
+        return ["(", *take(stream), ")"]
+    return take(stream)
+
+
+def _with_two_cells(row: Row) -> Row:
     """`a &=& b` is `a &= b`."""
     left, *others = lines(row, "&")
     return [*left, "&", *(node for cell in others for node in cell)]

@@ -6,7 +6,11 @@ async function typeset(tex, displayMode) {
     if (command === "\\href") return true;
     throw new katex.ParseError(`${command} cannot be used in a formula`);
   };
-  const macros = { "\\displaylimits": displayMode ? "\\limits" : "\\nolimits" };
+  const macros = {
+    "\\displaylimits": displayMode ? "\\limits" : "\\nolimits",
+    // Its blackboard font has no digits, and an indicator must not look like the number.
+    "\\bbone": "\\html@mathml{1\\mkern-4.5mu\\mathrm{l}}{\\mathbb{1}}",
+  };
   try {
     return { html: katex.renderToString(tex, { displayMode, trust, macros, strict: false, maxExpand: 20000 }) };
   } catch (error) {

@@ -35,7 +35,7 @@ def is_fit_for_text(command: str) -> bool:
     return not _refusal(f"\\text{{{command}{{1em}}{{1em}}}}")
 
 
-def arguments(command: str) -> int:
+def argument_count(command: str) -> int:
     """How many formulas it takes. One that takes something else, such as a length, counts as taking none."""
     return next((count for count in range(3) if not _refusal(command + "{x}" * count)), 0)
 

@@ -32,7 +32,7 @@ STAND_INS = {
     **dict.fromkeys(NO_EFFECT.split(), ""),
     **dict.fromkeys(ONLY_ITS_ARGUMENT.split(), "{#1}"),
     **dict.fromkeys(ONLY_ITS_SECOND_ARGUMENT.split(), "{#2}"),
-    **dict.fromkeys(("require", "vspace", "message"), r"\ignore{#1}"),
+    **dict.fromkeys(("require", "vspace", "message", "leftroot", "uproot"), r"\ignore{#1}"),
     **{name: rf"\operatorname{{{name}}}" for name in ("erf", "erfc")},
     **{name: rf"\begin{{{name}}}#1\end{{{name}}}" for name in ("matrix", "pmatrix", "cases")},
     "substack": r"\begin{subarray}{c}#1\end{subarray}",

@@ -61,6 +61,18 @@ ZOTERO = r"""
             "Lee",
             'Lee, A. 엮음 (1998). A # "B (2판). MIT Press.',
         ),
+        (
+            r"@misc{k, author={홍길동, 김철수}, title={\href{https://b.org}{T} for $5}, year={2001},"
+            r" howpublished={\url{https://a.org/~b}}}",
+            "홍길동·김철수",
+            "홍길동, 김철수 (2001). T for $5. https://a.org/~b",
+        ),
+        (
+            "@book{k, author={family=Hasselt, given=Hado, prefix=van},"
+            " translator={김구, 이영희, 박민수}, title={T}, year=1}",
+            "van Hasselt",
+            "van Hasselt, H. (1). T. 김구, 이영희, 박민수 옮김.",
+        ),
         ("@misc{k, title={R&D at 5%}, year={2001}}", "R&D at 5%", "R&D at 5% (2001)."),
         (
             "@incollection{k, author={A, B}, title={Part}, crossref={p}} @book{p, title={Whole}, year={1990}}",
@@ -79,6 +91,11 @@ def test_a_key_may_be_repeated_only_for_the_same_work():
     assert Library(SCHOLAR + "\n" + SCHOLAR, "a.bib").work("k").year == "2006"
     with pytest.raises(Problem, match=r"a\.bib:10: another work already has the key 'k'"):
         Library(SCHOLAR + "\n" + ZOTERO, "a.bib").work("k")
+
+
+def test_a_missing_comma_is_refused_at_its_line():
+    with pytest.raises(Problem, match=r"a\.bib:2: a comma is missing after title"):
+        Library("@misc{k,\n title={A}\n author={B}, year=2020}", "a.bib").work("k")
 
 
 def test_a_broken_entry_has_its_line_and_spoils_no_other():

@@ -107,7 +107,8 @@ def test_the_book_prints_on_a4_from_its_cover_to_its_bibliography(visit):
     sheets = pypdf.PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages
     assert (round(sheets[0].mediabox.width), round(sheets[0].mediabox.height)) == (595, 842)
     texts = ["".join(sheet.extract_text().split()) for sheet in (*sheets[:3], sheets[-1])]
-    assert [text[:2] for text in texts] == ["수학", "차례", "1장", "출처"]
+    for text, heading in zip(texts, ("수학노트", "차례", "1장", "출처"), strict=True):
+        assert heading in text[:16]  # after the page's footer
 
 
 def test_a_note_prints_with_its_figures_and_without_its_controls(sample):
@@ -136,3 +137,9 @@ def test_weight(visit, site, address, path):
     assert weight([f"{path}index.html", *figures]) <= 100_000
     # The Korean font counts, although a system that has one does not fetch it.
     assert weight({f"{path}index.html", *fetched, "assets/mathnotes/fonts/text.woff2"}) <= 600_000
+
+
+def test_what_is_too_wide_for_paper_shrinks_to_fit(visit, sample_address):
+    printed = visit("notes/words/", base=sample_address).pdf(prefer_css_page_size=True)
+    text = pypdf.PdfReader(io.BytesIO(printed)).pages[0].extract_text()
+    assert "END" in text and "LAST" in text

@@ -65,7 +65,7 @@ def test_a_pasted_text_keeps_every_word_and_gets_its_structure_back():
     ]
     counts = [
         page.count(part)
-        for part in ("<table", "<td>", '<math display="block">', "<math>", "<li>", 'href="../basics/"')
+        for part in ("<table", "<td>", 'MathML" display="block">', 'MathML">', "<li>", 'href="../basics/"')
     ]
     assert counts == [2, 6, 1, 2, 2, 2] and "*별*과 [괄호], {{ 중괄호 }}" in text_of(page)
 

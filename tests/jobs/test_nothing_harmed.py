@@ -118,7 +118,7 @@ def test_what_is_written_by_a_relative_path_lands_in_the_copy(project, home):
         ends = [Path(name).read_text()[-2:] for name in ("../data/deep/a.txt", "../../../outside.txt", "large.bin")]
         shutil.rmtree("../old")
         os.rename("../data/b.txt", "b.txt")
-        os.chdir("../assets")
+        os.chdir("..")
         Path("icon.svg").write_text("")
         Path("new.txt").write_text("")
     """,

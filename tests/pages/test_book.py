@@ -14,6 +14,7 @@ order: {order}
 ## 절 {{#part}}
 
 [여기](#part) [저기]({other}#part) [저 노트]({other}) [처음](../index.md) ![그림](pic.svg)[^1]
+<picture><source srcset="pic.svg 1x, epic.svg 2x"></picture>
 
 $$x \\label{{eq}}$$
 
@@ -49,7 +50,7 @@ def test_notes_are_bound_in_order_with_links_that_stay_in_the_book():
         "notes/부/d.md": "---\ntitle: 라\n---\n글",
         "index.md": "# 처음",
     }
-    built = Built(texts, files=["notes/pic.svg"], book=True)
+    built = Built(texts, files=["notes/pic.svg", "notes/epic.svg"], book=True)
     page = built.html("book.md")
     assert built.problems == []
     assert_whole(page)
@@ -64,6 +65,7 @@ def test_notes_are_bound_in_order_with_links_that_stay_in_the_book():
     assert [href for href, _ in links] == ["#part--1", "#part--2", "#chapter-2", "../"]
     assert [bool(chapter) for _, chapter in links] == [False, True, True, False]
     assert attributes(page, "src") == ["../notes/pic.svg"] * 2
+    assert attributes(page, "srcset")[0] == "../notes/pic.svg 1x, ../notes/epic.svg 2x"
     assert len(attributes(page, "open")) == 2 and "<script" not in page and "초안" not in text_of(page)
 
 

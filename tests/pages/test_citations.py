@@ -17,6 +17,7 @@ FRONT = "---\nbibliography: refs.bib\n---\n"
 @pytest.fixture
 def build(tmp_path):
     (tmp_path / "notes").mkdir()
+    (tmp_path / "labs").mkdir()
     (tmp_path / "notes/refs.bib").write_text(BIB, encoding="utf-8")
     return lambda texts, **options: Built(texts, root=tmp_path, **options)
 
@@ -39,6 +40,10 @@ def without_sources(built, name="a"):
             "Sutton & Barto(2018)은 Sutton & Barto(2018, 2장)에서 Sutton & Barto(2018).",
         ),
         ("@홍길동2020강화에서는 [@홍길동2020강화]", "홍길동(2020)에서는 (홍길동, 2020)"),
+        (
+            "이것은@sutton과 [@auer, @sutton]",
+            "이것은Sutton & Barto(2018)과 (Auer 외, 2002; Sutton & Barto, 2018)",
+        ),
         ("@{auer}의 [@auer_more:1]", "Auer 외(2002a)의 (Auer 외, 2002b)"),
         ("**굵게**{#b}[@auer][@sutton]", "굵게(Auer 외, 2002)(Sutton & Barto, 2018)"),
         *(
@@ -66,6 +71,13 @@ def test_the_list_joins_the_authors_own_section(build):
     assert page.index("손으로") < page.index("<li id=") < page.index("부록")
 
 
+def test_works_that_only_look_alike_stay_apart(build, tmp_path):
+    entry = "@book{{{}, author={{Kim, {}}}, title={{{}}}, year={{2020}}}}"
+    entries = entry.format("a", "A", "C"), entry.format("b", "B", "C"), entry.format("c", "A", "C++")
+    (tmp_path / "notes/refs.bib").write_text("\n".join(entries))
+    assert len(build({"a": FRONT + "[@a; @b; @c]"}).pages["notes/a.md"].entries) == 3
+
+
 def test_a_work_has_one_year_in_every_note(build):
     built = build({"a": FRONT + "[@auer]", "b": "[@auer_more:1]"}, bibliography=("notes/refs.bib",))
     assert [without_sources(built, name) for name in "ab"] == ["(Auer 외, 2002a)", "(Auer 외, 2002b)"]
@@ -75,6 +87,7 @@ def test_a_work_has_one_year_in_every_note(build):
     ("text", "said"),
     [
         (FRONT + "가\n나[@suton]", "a.md:5: unknown citation key 'suton'; .* did you mean 'sutton'"),
+        (FRONT + "$$x$$ {#eq-x}\n\n@eq-x는", r"a.md:6: eq-x is a label.* \[\]\(#eq-x\)"),
         (FRONT + "@nobody", "a.md:4: unknown citation key 'nobody'"),
         ("가\n[@auer]", "a.md:2: this page has no bibliography"),
         ("---\nbibliography: gone.bib\n---\n", "a.md:2: the bibliography notes/gone.bib is missing"),

@@ -1,5 +1,6 @@
 import pytest
 
+from mathnotes.report import Report
 from tests.memory import draw, refusals, text_of
 
 
@@ -35,7 +36,7 @@ def test_a_diagram_takes_a_caption_and_formulas():
     ("text", "said"),
     [
         ("graph LR\n A --> B\n C[열림 --> D", "a.md:6: bad Mermaid diagram: Unclosed"),
-        ('graph LR\n A["$$\\nope$$"]', "a.md:5: bad Mermaid diagram: bad LaTeX"),
+        ('graph LR\n A["$$\\nope$$"]', "a.md:5: bad LaTeX"),
         ("그냥 글", "bad Mermaid diagram"),
         ('graph LR\n A\n click A "gone.md"', "dead link"),
         ('flowchart LR\n A@{ img: "https://example.org/a.png" }', "would be fetched from another site"),
@@ -43,6 +44,15 @@ def test_a_diagram_takes_a_caption_and_formulas():
 )
 def test_a_mistake_in_a_diagram_is_refused(text, said):
     assert said in refusals("글\n\n" + fence(text))[0]
+
+
+def test_a_formula_in_a_diagram_has_the_pages_macros_and_values():
+    page = draw(
+        fence('graph LR\n %% $$\\nope$$\n A["$$\\own = \\val{x}$$"]'),
+        Report(values={"x": 7}),
+        macros={"own": "y"},
+    )
+    assert "<mi>y</mi><mo>=</mo><mn>7</mn>" in page
 
 
 def test_a_label_stays_text():

@@ -153,6 +153,18 @@ def test_words_are_found_whatever_their_spaces_and_particles():
         assert box.places(query) == [], query
 
 
+def test_a_noun_that_ends_like_a_particle_is_found():
+    box = box_of({"a": "높이를 잰다. 온도는 낮고 결과가 좋다. 경로에서는 간다."})
+    for query in "높이", "온도", "결과", "경로", "경로는", "결과의":
+        assert box.places(query) == ["notes/a/"], query
+
+
+def test_spellings_that_people_mix_up_are_one_and_a_diagram_is_searched():
+    box = box_of({"a": "최댓값과 수렴률\n\n```mermaid\ngraph LR; 짝수 --> 홀수\n```"})
+    for query, marked in ("최대값", "최댓값"), ("수렴율", "수렴률"), ("짝수", "짝수"):
+        assert f"<mark>{marked}</mark>" in box.hits(query)[0]["text"]
+
+
 def test_text_that_looks_like_html_stays_text():
     (hit,) = box_of({"a": "# 글\n\n## \\<i>기린 {#b}\n\n기린 \\<img src=x> &amp;lt;"}).hits("기린")
     assert hit["title"] == "&lt;i><mark>기린</mark>"

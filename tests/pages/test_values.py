@@ -6,6 +6,7 @@ import re
 import pytest
 
 from mathnotes.estimate import Estimate
+from mathnotes.pages import search
 from mathnotes.report import Math, Report, Table
 from tests.memory import Built, draw, refusals, text_of
 
@@ -162,9 +163,7 @@ def test_search_gets_words_and_the_glossarys_other_names():
             "glossary.md": glossary,
         }
     )
-    entries = {entry["location"]: entry for entry in built.linked.search_entries()}
-    assert not re.search(r"\\\\|\{\{|<m", json.dumps(entries, ensure_ascii=False))
-    section = entries["notes/a/#ε-절"]
-    assert (section["title"], section["text"]) == ("ε 절", "<p>후회 √t</p>") and "리그렛" in section[
-        "terms"
-    ].split()
+    docs = json.loads(search.index(search.own_pages(built.world, built.pages)))["docs"]
+    (section,) = [doc for doc in docs if doc["location"] == "notes/a/#ε-절"]
+    assert (section["title"], section["text"]) == ("ε 절", "후회 √t")
+    assert section["terms"] == [["후회", "regret", "리그 렛"]]

@@ -17,7 +17,7 @@ for name in "unplaced", "placed":
 PATHS = """
 import os, sys, tempfile, json
 saved = os.path.abspath("out.csv")
-print("저장:", saved, os.path.realpath("../assets/icon.svg"), os.path.expanduser("~/data"), tempfile.mkdtemp()[:-9])
+print("저장:", saved, os.path.realpath("../icon.svg"), os.path.expanduser("~/data"), tempfile.mkdtemp()[:-9])
 print([sys.prefix, json.__file__, __import__("click").__file__])
 """
 FILES = {
@@ -82,7 +82,7 @@ def test_exactly_what_is_shown_or_linked_is_published(published):
 
 def test_no_path_of_the_machine_reaches_a_page(published, shared_project):
     page = published["notes/paths/index.html"].decode()
-    assert "저장: ./docs/notes/out.csv ./docs/assets/icon.svg ~/data …/tmp/" in page
+    assert "저장: ./docs/notes/out.csv ./docs/icon.svg ~/data …/tmp/" in page
     assert "./docs/labs" in published["labs/a/index.html"].decode()
     traces = str(shared_project.root.parent), "mathnotes-", sys.prefix, sys.base_prefix + "/lib"
     pages = b"".join(

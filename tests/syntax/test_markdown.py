@@ -36,7 +36,7 @@ REPORT.value("v", "값", Estimate(5, 0.1))
 )
 def test_formulas_are_found(typed, inline, display):
     page = draw(typed)
-    assert (page.count("<math>"), page.count('<math display="block">')) == (inline, display)
+    assert (page.count('MathML">'), page.count('MathML" display="block">')) == (inline, display)
     assert not re.search(r"[$\\]|<em>|<h\d", page)
 
 
@@ -120,7 +120,7 @@ def test_a_comment_is_never_published(typed):
         ("평균 $\\mu_a 이다.", "close it"),
         ("$$ x\n\n그리고 $$y$$ 다.", "add $$"),
         ("\\mathrm{Loss}(T) = \\sum_t \\alpha", "put it between $"),
-        ("$\\fracc{1}{2}$", 'Unknown command "\\fracc"'),
+        ("$\\fracc{1}{2}$", "Unknown command \\fracc"),
         ("$89.3%$", "write \\%"),
         ("$\x08eta$", "control character U+0008"),
         ("$p = {{ v }}$", "write \\val{v}"),

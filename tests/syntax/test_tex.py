@@ -12,7 +12,7 @@ ACCEPTED = r"""
 \begin{smallmatrix}a&b\end{smallmatrix} ; \begin{pmatrix*}[r]1\end{pmatrix*} ; \begin{array}{@{}c|*{2}{r}@{}}a\end{array}
 \mathop{\arg\max}\limits_a ; \mathbb{E}\limits_x ; \operatorname{\mathbb{E}} ; \hspace*{1cm}\kern1em\mkern-3mu ; \smash[b]{a}
 \colorbox{red}{a} ; \textcolor[rgb]{0,.5,1}{a} ; \mathclap{a} ; \rule{1em}{2pt} ; \text{a_b \textbf{c} 5\%} ; \LaTeX
-\verb|a|
+\verb|a| ; \overset{a}{b}\limits_c ; \text{\sqrt x} ; \begin{array}{*{2}{p{1cm}}}a\end{array}
 \begin{eqnarray}a&=&b\end{eqnarray} ; \hat\boldsymbol\beta ; \mathbf\hat x ; \Big. ; \unicode{x2a} ; 평균 속도 = 1
 \begin{CD} A @>f>> B \\ @VVV @VVV \end{CD} ; x^\sqrt2 e^\frac12 y_\max ; \sqrt\frac ab ; \left\llbracket a \right\rrbracket
 \text{\alpha^2 & \#} ; \color{BrickRed} a ; \bigsqcap_i \erf x ; \ce{H2O} ; \text{``a''} ; \begin{multline}a\\b\end{multline}
@@ -29,6 +29,7 @@ def test_what_mathjax_or_katex_takes_is_typeset(tex):
     ("tex", "rows"),
     [
         (r"a = 2 \\ 3b = 12", ["a=2", "3b=12"]),
+        (r"\begin{cases}[t] & 1\end{cases}", ["[t]1"]),
         (r"\left( a \\ 3 \right)", ["a", "3"]),
         (r"\begin{aligned} a &= 1 \\\\ b &= 2 \\ \end{aligned}", ["a=1", "b=2"]),
         ("\\begin{bmatrix} 1 \\\\\\\n2 \\end{bmatrix}", ["1", "2"]),
@@ -127,7 +128,17 @@ def test_a_formula_ends_where_its_author_meant(typed, shown):
     assert text_of(draw(typed)) == shown
 
 
-@pytest.mark.parametrize("tex", ["p = 95%", "5% + x", "\\includegraphics{https://example.org/a.png}"])
+@pytest.mark.parametrize(
+    "tex",
+    [
+        "p = 95%",
+        "5% + x",
+        "\\link{a}{b}",
+        "\\verb{}",
+        "\\char1",
+        "\\includegraphics{https://example.org/a.png}",
+    ],
+)
 def test_what_would_be_drawn_wrong_is_refused(tex):
     assert "bad LaTeX" in refusals(f"${tex}$")[0]
 
@@ -138,6 +149,10 @@ def test_an_authors_link_in_a_formula_is_only_its_text():
 
 def test_an_operator_has_its_scripts_under_it_only_in_a_display():
     assert "op-limits" in draw("$$\\mathop{ab}_x$$") and "op-limits" not in draw("$\\mathop{ab}_x$")
+
+
+def test_an_indicator_is_not_drawn_as_the_number():
+    assert ">l<" in draw("$\\mathbbm 1$") and ">l<" not in draw("$\\mathbb{R}$")
 
 
 def test_algorithms_and_exercises_are_numbered_like_theorems():

@@ -131,6 +131,14 @@
     for (const box of all(".scroll, pre > code, .md-typeset__scrollwrap")) overflow.observe(box);
   });
 
+  // Paper does not scroll, so what is too wide for it shrinks. This event comes once the page is laid out for print.
+  matchMedia("print").addEventListener("change", ({ matches }) => {
+    for (const box of all(".scroll, .md-typeset__scrollwrap")) {
+      const scale = matches ? box.clientWidth / box.scrollWidth : 1;
+      for (const child of box.children) child.style.zoom = scale < 1 ? scale * 0.98 : "";
+    }
+  });
+
   // The theme opens its menu and its search by labels, which a keyboard cannot press.
   for (const [name, title, first] of [["__drawer", "메뉴", ".md-sidebar--primary .md-nav__list a"], ["__search", "검색", ".md-search__input"]]) {
     const label = document.querySelector(`.md-header__inner > label[for="${name}"]`);
