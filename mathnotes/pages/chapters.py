@@ -17,9 +17,13 @@ MARKUP = re.compile(
     (?P<script><script\b.*?</script>)
     | (?P<drawing><svg\b.*?</svg>)
     | <style\b.*?</style> | <!--.*?-->
-    | (?P<tag><(?!span\ (?:class="[^"]*"|style="[^"]*"|\ )*>)[a-z][\w-]*(?:"[^"]*"|'[^']*'|[^'">])*>)
-    """,  # Spans that have only a class or a style are passed over, since KaTeX makes thousands.
+    | (?P<tag><[a-z][\w-]*(?:"[^"]*"|'[^']*'|[^'">])*>)
+    """,
     re.DOTALL | re.VERBOSE | re.IGNORECASE,
+)
+# Most tags are KaTeX's, and have none of these. Parsing each of them would slow every edit.
+MAY_CHANGE = re.compile(
+    rf"<details|url\(|\s({'|'.join([*NAMING, *addresses.ADDRESSES])}|name|data-frames)\s*=", re.IGNORECASE
 )
 LINK_IN_DRAWING = re.compile(r"<(?:a|image)\s[^<>]*>")
 
@@ -66,7 +70,7 @@ class _Rebinder:
             return ""  # It would look for the ids that its note has.
         if found["drawing"]:  # Its ids stay, since its own styles and shapes refer to them.
             return LINK_IN_DRAWING.sub(lambda tag: self._tag(tag[0]), found[0])
-        if found["tag"] and ("=" in found[0] or found[0] == "<details>"):
+        if found["tag"] and MAY_CHANGE.search(found[0]):
             return self._tag(found[0], is_spelled_out=found.string.startswith("http", found.end()))
         return found[0]
 

@@ -13,6 +13,23 @@ from playwright.sync_api import Error, sync_playwright
 from tests.benchmarks.timing import print_wait
 from tests.support import NOTES, Project, chromium, fetch, wait_for
 
+QUERIES = (
+    "팔",
+    "몬테카를로트리탐색",
+    "regret",
+    "표준오차의 세 배를 넘어야 한다",
+    "이",
+    "가장 좋은 팔을 고르는 방법은 무엇인가",
+)
+TIME_A_QUERY = """query => new Promise(done => {
+    const input = document.querySelector('.md-search__input'), list = document.querySelector('.md-search-result__list');
+    const start = performance.now();
+    new MutationObserver(() => list.children.length && done(performance.now() - start)).observe(list, {childList: true});
+    input.focus();
+    input.value = query;
+    input.dispatchEvent(new KeyboardEvent('keyup'));
+})"""
+
 
 def seconds(action, repeats=5):
     """The median time of `action(i)`."""
@@ -70,6 +87,16 @@ def open_when_idle(project, page, url):
     time.sleep(1)
 
 
+def searches(page, count):
+    """From the key's release until the first result is in the box."""
+    start = time.perf_counter()
+    page.reload()
+    page.evaluate(TIME_A_QUERY, "후회")
+    print_wait(f"page load until search answers, with {count} notes", time.perf_counter() - start, 10, 2)
+    slowest = max(page.evaluate(TIME_A_QUERY, query) for query in QUERIES)
+    print_wait(f"slowest query, with {count} notes", slowest / 1000, 0.1, 0.03)
+
+
 def edits(project, page):
     note = "docs/notes/ucb.md"
     project.edit(note, "{{ table shares }}", "{{ table shares }}\n: 캡션이다")
@@ -89,6 +116,7 @@ def edits(project, page):
             open_when_idle(project, page, url)
             taken = until_shown(project, page, note, marking("어디서" if count == 50 else "이자율"))
             print_wait(f"prose edit until shown, with {count} notes", taken, must, aim)
+            searches(page, count)
 
 
 def main():
