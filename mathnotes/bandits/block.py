@@ -124,34 +124,14 @@ def decide(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters)
 
 
 def in_one_pass(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, scale: float) -> bool:
-    """For a few arms and a short score: the loops over arms are unrolled, and the best stays in registers.
-
-    The pulled arm's record is picked out first, so that a step divides for one mean and not for each.
-    """
+    """For a few arms and a short score: the loop over arms is unrolled, and the best stays in registers."""
     for lane in range(lanes):
-        pulled = runs.choice[lane]
-        payoff, pulls, total = arms[0].payoffs[lane], arms[0].counts[lane], arms[0].totals[lane]
-        for arm in range(1, count(arms)):
-            payoff = either(pulled == arm, arms[arm].payoffs[lane], payoff)
-            pulls = either(pulled == arm, arms[arm].counts[lane], pulls)
-            total = either(pulled == arm, arms[arm].totals[lane], total)
-        pay = reward(payoff, runs.luck[lane], scale)
-        mean = real(int32(total + pay)) / real(int32(pulls + 1))
-        best, choice = real(-np.inf), UNDECIDED
+        pulled, luck, best, choice = runs.choice[lane], runs.luck[lane], real(-np.inf), UNDECIDED
         for arm in range(count(arms)):
-            hit = int32(pulled == arm)
-            arms[arm].counts[lane] += hit
-            arms[arm].totals[lane] += hit * pay
-            kept = arms[arm].means[lane] + real(0)  # adding 0 as in `keep_best`
-            arms[arm].means[lane] = mean if hit else kept
+            add_pulls(arms[arm], lane, int32(pulled == arm), reward(arms[arm].payoffs[lane], luck, scale))
             best, choice = keep_best(best, choice, score(arms[arm], lane, t, parameters), arm)
         runs.best[lane], runs.choice[lane] = best, choice
     return True
-
-
-def either(condition: bool, a: Any, b: Any) -> Any:
-    """The int32 `a` if the condition holds and else `b`, without a branch."""
-    return int32(b ^ ((a ^ b) & -int32(condition)))
 
 
 @optimised_alone
@@ -193,11 +173,15 @@ def record(arms: Records, runs: Any, lanes: int, parameters: Parameters, scale: 
     for lane in range(lanes if runs.choice[0] != UNDECIDED else 0):
         arm = arms[uint32(runs.choice[lane])]
         pay = reward(arm.payoffs[lane], runs.luck[lane], scale)
-        arm.counts[lane] += int32(1)
-        arm.totals[lane] += pay
-        arm.means[lane] = real(arm.totals[lane]) / real(arm.counts[lane])
+        add_pulls(arm, lane, int32(1), pay)
         learn(arm, lane, pay, parameters)
         runs.pay[lane], runs.last[lane], runs.choice[lane] = pay, runs.choice[lane], UNDECIDED
+
+
+def add_pulls(arm: Any, lane: int, pulls: Any, pay: Any) -> None:
+    arm.counts[lane] += pulls
+    arm.totals[lane] += pulls * pay
+    arm.means[lane] = real(arm.totals[lane]) / real(arm.counts[lane])
 
 
 def add_regret(arms: Records, runs: Any, lanes: int, regrets: NDArray[np.float64]) -> None:
