@@ -11,7 +11,7 @@ LIMIT = 256 * 2**20  # bytes, for each kind of entry
 
 def is_checkout(root: Path) -> bool:
     """Whether `root` holds both the site and the package."""
-    return (root / "mkdocs.yml").is_file() and (root / "mathnotes" / "experiments").is_dir()
+    return (root / "mkdocs.yml").is_file() and (root / "mathnotes" / "__init__.py").is_file()
 
 
 def folder(root: Path = ROOT) -> Path:

@@ -46,8 +46,8 @@ class Built:
         if book:
             documents["book.md"] = read(Source("book.md", "book/", "book.md", theme.BOOK), b"", {})
         if report:
-            plan.reports["own"], plan.seeds["own"] = job.experiment("own", 0), SEEDS
-            results["experiment-own-0"] = report
+            plan.reports["own"], plan.seeds["own"] = job.experiment("own.py", 0), SEEDS
+            results["experiment-own.py-0"] = report
         self.trials = []
 
         def results_of(jobs):

@@ -14,6 +14,8 @@ LAYERS = (
     *(
         "arguments",
         "cache",
+        "origin",
+        "starter",
         "numerals",
         "margins",
         "estimate",

@@ -113,6 +113,25 @@ def test_the_package_gets_its_libraries_with_and_without_npm(form, has_npm, sour
         assert (tmp_path / "site/assets/mathnotes" / name).is_file()
 
 
+@pytest.mark.parametrize("form", ["wheel", "git"])
+def test_a_new_site_installs_from_its_requirements_and_builds(form, source, tmp_path):
+    tools = new_environment("3.13", tmp_path)
+    package = f"git+{source.as_uri()}"
+    if form == "wheel":
+        call(tools / "pip", "wheel", "--no-deps", source, cwd=tmp_path)
+        (package,) = tmp_path.glob("mathnotes-*.whl")
+    call(tools / "pip", "install", "--no-deps", "click", package, cwd=tmp_path)
+    call(tools / "mathnotes", "init", "mine", cwd=tmp_path)
+    call(tools / "pip", "uninstall", "--yes", "mathnotes", cwd=tmp_path)
+
+    site = tmp_path / "mine"
+    call(
+        tools / "pip", "install", "--constraint", ROOT / "constraints.txt", "-r", "requirements.txt", cwd=site
+    )
+    call(tools / "mkdocs", "build", "--strict", cwd=site)
+    assert 'class="claim"' in (site / "site/notes/dice/index.html").read_text(encoding="utf-8")
+
+
 def test_the_site_builds_on_the_newest_python_and_its_mkdocs_jupyter(source, tmp_path):
     tools = new_environment("3.14", tmp_path)
     for page in (

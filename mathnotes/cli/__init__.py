@@ -67,12 +67,21 @@ def bandit(
 
 
 @commands.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Start a site of your own in DIR."""
+    from mathnotes.cli import start
+
+    start.init(folder)
+
+
+@commands.command()
 @click.argument("slug")
 def new(slug: str) -> None:
-    """Start a note and its experiment in this checkout."""
-    from mathnotes.cli.notes import new_note
+    """Start a note and its experiment in this site."""
+    from mathnotes.cli import start
 
-    new_note(slug)
+    start.new(slug)
 
 
 @commands.command("import")

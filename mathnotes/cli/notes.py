@@ -1,7 +1,5 @@
-"""`mathnotes run` and `mathnotes new`."""
+"""`mathnotes run`."""
 
-import keyword
-import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,8 +16,6 @@ from mathnotes.pages.plan import plan
 from mathnotes.pages.source import decode, split
 from mathnotes.report import export
 from mathnotes.report.problem import Problem
-
-TEMPLATES = Path(__file__).parent.parent / "experiments"
 
 
 def run_notes(notes: Sequence[str], seed: int, out: Path | None, as_json: bool) -> None:
@@ -52,9 +48,11 @@ def _jobs(project: Project, seed: int) -> tuple[dict[str, Job], dict[str, str | 
         except Problem:
             continue  # a page that cannot be read names no experiment
     planned = plan(documents, project.root, seed, project.options.time_limit)
-    modules = jobs.experiments(project.root if cache.is_checkout(project.root) else cache.ROOT)
+    has_site = (project.root / "mkdocs.yml").is_file()
+    modules = jobs.experiments((project.root if has_site else cache.ROOT) / jobs.PACKAGED)
     known = {
-        name: jobs.experiment(module, seed, project.options.time_limit) for name, module in modules.items()
+        name: jobs.experiment(f"{jobs.PACKAGED}/{module.name}", seed, project.options.time_limit)
+        for name, module in modules.items()
     }
     slugs = {document.source.uri: jobs.slug(document.source.slug) for document in documents}
     others = {
@@ -80,21 +78,3 @@ def _choose(
             f"no note {name!r} has an experiment or a script; choose from {', '.join(list(known)[:30])}"
         )
     return found, known[found]
-
-
-def new_note(slug: str) -> None:
-    project, module = Project.here("new"), slug.replace("-", "_")
-    if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", slug) or keyword.iskeyword(module) or slug == "index":
-        raise ValueError(f"{slug!r} cannot be a slug; use lower-case words and hyphens, as in coin-toss")
-    files = {
-        project.docs / "notes" / f"{slug}.md": TEMPLATES / "_template.md",
-        project.root / "mathnotes" / "experiments" / f"{module}.py": TEMPLATES / "_template.py",
-    }
-    for path in files:
-        if path.exists() or path.is_symlink():
-            raise ValueError(f"{project.name(path)} already exists; nothing was written")
-    for path, template in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as file:
-            file.write(template.read_text(encoding="utf-8").replace("SLUG", slug))
-        click.echo(f"created {project.name(path)}")

@@ -1,4 +1,4 @@
-"""The checkout that a command runs in: its settings and its pages, read without MkDocs."""
+"""The site that a command runs in: its settings and its pages, read without MkDocs."""
 
 import os
 import unicodedata
@@ -33,14 +33,16 @@ class Project:
 
     @classmethod
     def here(cls, command: str = "") -> "Project":
-        """The checkout that holds the working directory. A named `command` cannot do without one."""
-        root = next(filter(cache.is_checkout, (Path.cwd(), *Path.cwd().parents)), None)
+        """The site that holds the working directory. A named `command` cannot do without one."""
+        root = next(filter(_is_site, (Path.cwd(), *Path.cwd().parents)), None)
         if root is None and command:
             raise ValueError(
-                f"`{command}` works only in a checkout: no mkdocs.yml and mathnotes/ here or above"
+                f"`{command}` works only in a site, and no mkdocs.yml here or above names mathnotes; "
+                "start one with `mathnotes init DIR`"
             )
-        if not cache.is_checkout(root := root or cache.ROOT):
+        if root is None and not cache.is_checkout(cache.ROOT):
             return cls(Path.cwd(), cache.ROOT / "docs")
+        root = root or cache.ROOT
         try:
             config = yaml.load((root / "mkdocs.yml").read_bytes(), _Loader)
         except yaml.YAMLError as error:
@@ -95,6 +97,11 @@ class Project:
     def run(self, jobs: Sequence[Job]) -> dict[str, Outcome]:
         """Each job's result, or its Problem, by name."""
         return compute(jobs, self.root, announce)
+
+
+def _is_site(folder: Path) -> bool:
+    config = folder / "mkdocs.yml"
+    return config.is_file() and b"mathnotes" in config.read_bytes()
 
 
 def announce(job: Job) -> None:

@@ -13,6 +13,7 @@ from mathnotes.arguments import MAX_SEED
 EXPERIMENT = "mathnotes.jobs.experiment:run"
 SCRIPT = "mathnotes.jobs.script:run"
 LAB = "mathnotes.jobs.notebook:run"
+PACKAGED = "mathnotes/experiments"  # where a checkout keeps its experiments
 TIME_LIMIT = 120.0  # seconds, unless mkdocs.yml or a page says otherwise
 UNLIMITED = 1e6  # seconds
 SCRATCH = "MATHNOTES_SCRATCH"  # the variable that leads each process of a job to its Order
@@ -74,10 +75,10 @@ def current() -> Order:
     return Order(Job(**saved["job"]), saved["root"], saved["scratch"])
 
 
-def experiments(root: Path) -> dict[str, str]:
-    """The modules in `mathnotes/experiments` whose names have no leading underscore, by their slugs."""
-    modules = sorted((root / "mathnotes" / "experiments").glob("[!_.]*.py"))
-    return {slug(module.stem): module.stem for module in modules}
+def experiments(folder: Path) -> dict[str, Path]:
+    """The modules in a folder that can be experiments, by their slugs."""
+    modules = sorted(folder.glob("[!_.]*.py"))
+    return {slug(module.stem): module for module in modules if "." not in module.stem}
 
 
 def slug(name: str) -> str:
@@ -85,9 +86,8 @@ def slug(name: str) -> str:
     return name.replace("_", "-").lower()
 
 
-def experiment(module: str, seed: int, time_limit: float = TIME_LIMIT) -> Job:
-    file = f"mathnotes/experiments/{module}.py"
-    return Job(f"experiment-{slug(module)}-{seed}", file, EXPERIMENT, [module], seed, time_limit)
+def experiment(file: str, seed: int, time_limit: float = TIME_LIMIT) -> Job:
+    return Job(f"experiment-{file}-{seed}", file, EXPERIMENT, [Path(file).stem], seed, time_limit)
 
 
 def script(file: str, seed: int, time_limit: float = TIME_LIMIT) -> Job:

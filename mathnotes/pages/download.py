@@ -24,7 +24,7 @@ KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 def notebook(prose: Prose) -> bytes:
     """For a page that was drawn without a problem."""
     document, editor = prose.document, _Editor(prose)
-    cells = [_markdown(f"이 노트북을 돌리는 법:\n\n{recipe.markdown(prose.world.settings().repo_url)}", {})]
+    cells = [_markdown(f"이 노트북을 돌리는 법:\n\n{recipe.markdown(prose.world.settings())}", {})]
     start, answered = 0, False
     for token in [*document.tokens, Token("cell", "", 0, map=[len(editor.lines)] * 2)]:
         if token.type != "cell":

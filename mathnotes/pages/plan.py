@@ -1,9 +1,11 @@
 """The second step: the jobs that some Documents need."""
 
 import dataclasses
+import functools
 import os
+import posixpath
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -44,7 +46,7 @@ class Plan:
 
 def plan(documents: Iterable[Document], root: Path, seed: int, time_limit: float) -> Plan:
     """Only the experiments that pages name are run, and only they can be quoted."""
-    planned, modules = Plan(), jobs.experiments(root)
+    planned, modules = Plan(), functools.cache(jobs.experiments)
     by_file: dict[str, Job] = {}  # Pages that name one script or experiment share its job.
     for document in documents:
         uri, limit = document.source.uri, document.meta.get("time_limit", time_limit)
@@ -75,7 +77,7 @@ def plan(documents: Iterable[Document], root: Path, seed: int, time_limit: float
 
 
 def _report(
-    document: Document, root: Path, modules: dict[str, str], seed: int, limit: float
+    document: Document, root: Path, modules: Callable[[Path], dict[str, Path]], seed: int, limit: float
 ) -> tuple[str, Job] | None:
     meta, source = document.meta, document.source
     for field_name in document.front.wrong.keys() & {"", "experiment", "script", "freeze"}:
@@ -93,9 +95,17 @@ def _report(
         return jobs.slug(source.slug), jobs.script(file, seed, limit)
     if "experiment" not in meta:
         return None
-    if (name := jobs.slug(meta["experiment"].removesuffix(".py"))) not in modules:
-        raise document.field_problem("experiment", str(unknown("experiment", name, modules)))
-    return name, jobs.experiment(modules[name], seed, limit)
+    name = jobs.slug(meta["experiment"].removesuffix(".py"))
+    beside, packaged = modules(source.path.parent), modules(root / jobs.PACKAGED)
+    if name in beside:
+        file = Path(os.path.relpath(beside[name], root)).as_posix()
+        folder = posixpath.dirname(
+            jobs.slug(source.slug)
+        )  # so that two folders can each have one of this name
+        return posixpath.join(folder, name), jobs.experiment(file, seed, limit)
+    if name in packaged:
+        return name, jobs.experiment(f"{jobs.PACKAGED}/{packaged[name].name}", seed, limit)
+    raise document.field_problem("experiment", str(unknown("experiment", name, {*beside, *packaged})))
 
 
 def _is_spelled_exactly(path: Path, start: Path) -> bool:

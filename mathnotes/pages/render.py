@@ -173,9 +173,7 @@ class _Drawer:
     def _directive_block(self, tokens: Sequence[Token], at: int) -> str:
         def draw(token: Token) -> Piece:
             if token.info == "recipe":
-                return Piece(
-                    "other", self.markdown(recipe.markdown(self.prose.world.settings().repo_url), token)
-                )
+                return Piece("other", self.markdown(recipe.markdown(self.prose.world.settings()), token))
             if token.info != "api":
                 return Piece(
                     "other", getattr(self.directives, token.info.replace("source", "source_code"))(token)

@@ -150,6 +150,6 @@ def test_new_makes_a_note_that_builds_and_never_overwrites(project):
     assert not (project.root / "docs/notes/dice-roll.md").exists()
 
 
-def test_new_refuses_outside_a_checkout(tmp_path):
+def test_new_refuses_outside_a_site(tmp_path):
     done = mathnotes("new dice", cwd=tmp_path)
-    assert done.returncode == 2 and "only in a checkout" in done.stderr and not list(tmp_path.iterdir())
+    assert done.returncode == 2 and "only in a site" in done.stderr and not list(tmp_path.iterdir())

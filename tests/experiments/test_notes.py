@@ -20,7 +20,9 @@ pytestmark = needs()
 
 @pytest.fixture(scope="module")
 def reports(site):
-    results = left_by_the_build(job.experiment(slug.replace("-", "_"), 0) for slug in NOTES)
+    results = left_by_the_build(
+        job.experiment(f"{job.PACKAGED}/{slug.replace('-', '_')}.py", 0) for slug in NOTES
+    )
     return dict(zip(NOTES, results.values(), strict=True))
 
 

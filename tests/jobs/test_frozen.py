@@ -108,7 +108,7 @@ def test_a_frozen_experiment_follows_the_simulators_and_outlives_a_new_version_o
     assert "add `freeze: true`" in project.run("mathnotes", "freeze", "a").stderr
     project.edit("docs/notes/a.md", "experiment: a", "experiment: a\nfreeze: true")
     assert project.run("mathnotes", "freeze", "a").returncode == 0
-    frozen_job = dataclasses.replace(job.experiment("a", 0), frozen=True)
+    frozen_job = dataclasses.replace(job.experiment("mathnotes/experiments/a.py", 0), frozen=True)
     for file in "jobs/worker.py", "report/model.py", "estimate.py":
         project.edit(f"mathnotes/{file}", '"""', '"""New. ')
     assert project.compute(frozen_job)[0].values == {"x": 1}

@@ -105,7 +105,7 @@ def test_an_edit_that_would_fool_the_bytecode_cache_is_seen(project):
     stamp = (project.root / "shared.py").stat().st_mtime_ns
     project.write("shared.py", "X = 1\n")
     os.utime(project.root / "shared.py", ns=(stamp, stamp))
-    assert project.compute(job.experiment("user", 0))[0].values["x"] == 1
+    assert project.compute(job.experiment("mathnotes/experiments/user.py", 0))[0].values["x"] == 1
 
 
 def test_a_stored_result_is_not_taken_if_damaged_too_slow_or_made_with_other_packages(

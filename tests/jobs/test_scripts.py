@@ -93,7 +93,9 @@ def test_aligned_columns_may_be_mostly_words():
 )
 def test_a_failure_is_at_the_authors_own_line(shared_project, code, line, message):
     shared_project.add_note("fails", code, "")
-    (problem,) = shared_project.compute(job.experiment("fails", 0, 1 if "sleep" in code else 60))
+    (problem,) = shared_project.compute(
+        job.experiment("mathnotes/experiments/fails.py", 0, 1 if "sleep" in code else 60)
+    )
     assert (problem.file, problem.line) == ("mathnotes/experiments/fails.py", line)
     assert message in problem.message and "jobs" not in problem.message
     assert "/copy/" not in problem.message and len(problem.message.splitlines()) < 10

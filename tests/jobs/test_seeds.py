@@ -83,7 +83,7 @@ def test_seed_0_runs_a_script_as_it_is_and_another_reaches_every_seed_that_it_fi
 
 def test_an_experiment_keeps_the_seeds_that_it_makes_from_its_own(project):
     project.add_note("a", "report.value('x', '', [np.random.default_rng(s).random() for s in (seed, 7)])", "")
-    first = job.experiment("a", 7)
+    first = job.experiment("mathnotes/experiments/a.py", 7)
     own, further = (report.values["x"] for report in project.compute(first, first.again(1)))
     assert own == [pytest.approx(0.6250955)] * 2 and not set(own) & set(further)
 
@@ -93,7 +93,9 @@ def test_a_lab_is_seeded_like_an_experiment(project):
     cells = [[f"import random, numpy as np\nprint({draws})", []]]
     lab = job.Job("lab", "a.md", job.LAB, [cells, "docs"], context={"places": [(1, "")]})
     project.add_note("a", f"import random; report.value('x', '', {draws})", "")
-    printed, drawn, other = project.compute(lab, job.experiment("a", 0), job.experiment("a", 1))
+    printed, drawn, other = project.compute(
+        lab, job.experiment("mathnotes/experiments/a.py", 0), job.experiment("mathnotes/experiments/a.py", 1)
+    )
     assert printed == [[{"text": f"{drawn.values['x']}\n"}]]
     assert not set(drawn.values["x"]) & set(other.values["x"])
 

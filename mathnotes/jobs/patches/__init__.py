@@ -6,7 +6,7 @@
 import functools
 import gc
 
-from mathnotes.jobs.patches import figures, files, seeds, workers
+from mathnotes.jobs.patches import experiments, figures, files, seeds, workers
 
 
 @functools.cache
@@ -17,3 +17,4 @@ def install() -> None:
     seeds.install()
     workers.install()
     figures.install()
+    experiments.install()

@@ -1,0 +1,35 @@
+"""Where this mathnotes was installed from, as pip recorded it (PEP 610)."""
+
+import functools
+import importlib.metadata
+import json
+
+NAME = "mathnotes"
+
+
+@functools.cache
+def address() -> str:
+    """As pip takes it. Empty if the package came from an index."""
+    record = importlib.metadata.distribution(NAME).read_text("direct_url.json")
+    if not record:
+        return ""
+    found = json.loads(record)
+    repository = found.get("vcs_info")
+    if not repository:
+        return found["url"]
+    url = f"{repository['vcs']}+{found['url']}"
+    if "requested_revision" in repository:
+        url += f"@{repository['requested_revision']}"
+    return url
+
+
+def is_local() -> bool:
+    """Whether no other machine could install from there."""
+    return address().startswith(("file:", "git+file:"))
+
+
+def requirement(extra: str) -> str:
+    """The line that installs this package again, with one of its extras."""
+    if address():
+        return f"{NAME}[{extra}] @ {address()}"
+    return f"{NAME}[{extra}]>={importlib.metadata.version(NAME)}"
