@@ -168,10 +168,10 @@ class Project:
         return (self.root / "log.txt").read_text(encoding="utf-8")
 
     @contextlib.contextmanager
-    def serving(self, *options):
+    def serving(self, *options, program="mkdocs"):
         """Run `mkdocs serve`, and give its address."""
         address = free_address()
-        server = self.start("mkdocs", "serve", "-a", address, *options)
+        server = self.start(program, "serve", "-a", address, *options)
         try:
             wait_for(lambda: "Serving on" in self.log() or server.poll() is not None, 600)
             assert server.poll() is None, self.log()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import LABS, ROOT, Project
+from tests.support import LABS, ROOT, Project, fetch, wait_for, words
 
 pytestmark = pytest.mark.slow
 
@@ -130,6 +130,18 @@ def test_a_new_site_installs_from_its_requirements_and_builds(form, source, tmp_
     )
     call(tools / "mkdocs", "build", "--strict", cwd=site)
     assert 'class="claim"' in (site / "site/notes/dice/index.html").read_text(encoding="utf-8")
+
+
+def test_a_site_builds_and_previews_under_properdocs(project, tmp_path):
+    """It is the way out once MkDocs 1 is no longer kept."""
+    call(sys.executable, "-m", "pip", "install", "--no-deps", "--target", "added", "properdocs", cwd=tmp_path)
+    project.variables["PYTHONPATH"] = str(tmp_path / "added")
+    project.add_note("a", "report.value('x', '', 17)", "값 {{ x }}.")
+    done = project.run("properdocs", "build", "--strict")
+    assert done.returncode == 0 and "값 17." in words(project.page("notes/a")), done.stderr
+    with project.serving(program="properdocs") as address:
+        project.edit("mathnotes/experiments/a.py", "17", "18")
+        wait_for(lambda: "값 18." in words(fetch(f"{address}notes/a/")))
 
 
 def test_the_site_builds_on_the_newest_python_and_its_mkdocs_jupyter(source, tmp_path):

@@ -89,7 +89,7 @@ class Directives:
                 continue
             picture = Markup("")
             if card.picture:
-                url, alt, drawn = card.picture
+                url, _, alt, drawn = card.picture
                 picture = blocks.picture(self.source.link(url), alt, drawn, small=True)
                 self.prose.page.files[url] = drawn.svg.encode()
             item = Markup('<li><div><a href="{}">{}</a><p>{}</p></div>{}</li>')

@@ -13,8 +13,8 @@ from mathnotes.report.problem import Problem
 from mathnotes.tex import macros as tex_macros
 
 
-def read(source: Source, content: bytes, macros: Mapping[str, str]) -> Document:
-    """`macros` are the site's."""
+def read(source: Source, content: bytes, macros: Mapping[str, str], markdown: str | None = None) -> Document:
+    """`macros` are the site's. `markdown` is what a hook has made of the text, if any has changed it."""
     document = Document(source, FrontMatter({}, {}, {}))
     try:
         text = decode(content, source.file)
@@ -26,6 +26,8 @@ def read(source: Source, content: bytes, macros: Mapping[str, str]) -> Document:
     except Problem as problem:
         document.problems.append(problem)
         return document
+    if markdown is not None:
+        document.text = markdown
     document.problems += [Problem(source.file, *wrong) for wrong in document.front.wrong.values()]
     document.tokens = syntax.parse(CONTROL.sub(lambda found: _refuse(document, found), document.text))
     if document.is_foreign:

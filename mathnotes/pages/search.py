@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html.parser import HTMLParser
 from typing import NamedTuple
 from urllib.parse import quote
@@ -32,20 +32,21 @@ class Searched(NamedTuple):
     language: str = ""
 
 
-def index(pages: list[Searched]) -> bytes:
+def index(pages: Iterable[Searched]) -> bytes:
     docs = [entry for page in pages for entry in _entries(page)]
     return json.dumps({"config": CONFIG, "docs": docs}, ensure_ascii=False, separators=(",", ":")).encode()
 
 
-def own_pages(world: World, pages: Mapping[str, Page]) -> list[Searched]:
+def own_pages(world: World, pages: Mapping[str, Page]) -> dict[str, Searched]:
+    """By uri."""
     terms = _terms(world, pages)
-    searched = []
+    searched = {}
     for uri, page in pages.items():
         document = world.documents[uri]
         source = document.source
         is_note = source.kind == "notes"
-        searched.append(
-            Searched(source.url, page.sections, document.meta, terms.get(uri, {}), is_note, document.language)
+        searched[uri] = Searched(
+            source.url, page.sections, document.meta, terms.get(uri, {}), is_note, document.language
         )
     return searched
 

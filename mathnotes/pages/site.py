@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from mathnotes import fonts, theme
 from mathnotes.jobs.job import Job, Outcome
 from mathnotes.korean.breaks import as_html, as_plain
-from mathnotes.pages import addresses, citations, link, search
+from mathnotes.pages import addresses, book, citations, link, search
 from mathnotes.pages.directives import item_name
 from mathnotes.pages.document import Document
 from mathnotes.pages.page import Page
@@ -19,9 +19,8 @@ from mathnotes.pages.prose import Prose
 from mathnotes.pages.read import read
 from mathnotes.pages.render import render
 from mathnotes.pages.source import Source
-from mathnotes.pages.world import Asking, Card, World, same_answers, short
+from mathnotes.pages.world import Asking, Card, CardPicture, World, same_answers, short
 from mathnotes.report import Report, export
-from mathnotes.report.model import Picture
 from mathnotes.report.problem import Mistake, Problem, unknown
 
 
@@ -38,14 +37,17 @@ class Site:
         self._read: dict[Source, tuple[Any, Document]] = {}
         self._drawn: dict[Document, tuple[Any, Page]] = {}
 
-    def read(self, sources: Iterable[Source], macros: Mapping[str, str]) -> dict[str, Document]:
-        """Each source's Document, by its uri."""
+    def read(
+        self, sources: Iterable[Source], macros: Mapping[str, str], texts: Mapping[str, str] | None = None
+    ) -> dict[str, Document]:
+        """Each source's Document, by its uri. `texts` stand in for the Markdown of some, by uri too."""
         known, self._read = self._read, {}
         for source in sources:
-            given = source.path.read_bytes(), macros
-            self._read[source] = (
-                known[source] if known.get(source, [None])[0] == given else (given, read(source, *given))
-            )
+            given = source.path.read_bytes(), macros, (texts or {}).get(source.uri)
+            if source in known and known[source][0] == given:
+                self._read[source] = known[source]
+            else:
+                self._read[source] = given, read(source, *given)
         return {source.uri: document for source, (_, document) in self._read.items()}
 
     def settle(
@@ -74,6 +76,7 @@ class Site:
         world.citations_ = citations.resolve(world.documents.values(), settings.root, settings.bibliography)
         problems += world.citations_.problems
         world.titles = {uri: _title(document, world) for uri, document in world.documents.items()}
+        world.summaries = {uri: _plain(each.summary, each, world) for uri, each in world.documents.items()}
         world.cards_ = list(_cards(world, problems))
         known, self._drawn = self._drawn, {}
         for document in world.documents.values():
@@ -111,7 +114,18 @@ def made_files(world: World, pages: Collection[Page]) -> dict[str, bytes]:
     return made
 
 
-def foreign(document: Document, html: str, page: Page, world: World) -> Page:
+def all_pages(rendered: Rendered, html_by_mkdocs: Mapping[str, str]) -> dict[str, Page]:
+    """With those that MkDocs drew, and the book, which is made of all the others."""
+    world, pages = rendered.world, dict(rendered.pages)
+    for uri, html in html_by_mkdocs.items():
+        pages[uri] = _foreign(world.documents[uri], html, pages[uri], world)
+    for uri, document in world.documents.items():
+        if document.is_book:
+            pages[uri] = book.bind(document, world, pages)
+    return pages
+
+
+def _foreign(document: Document, html: str, page: Page, world: World) -> Page:
     """A page that MkDocs drew, with its anchors and links taken from the HTML."""
     drawn = Page(body=html, problems=list(page.problems))
     drawn.sections = search.sections_of(html, world.title(document.source.uri))
@@ -129,8 +143,11 @@ def foreign(document: Document, html: str, page: Page, world: World) -> Page:
 
 
 def _title(document: Document, world: World) -> str:
-    tokens = _without_links(document.title)
-    return as_plain(Prose(document, world).pieces(tokens)).strip() or posixpath.basename(document.source.slug)
+    return _plain(document.title, document, world) or posixpath.basename(document.source.slug)
+
+
+def _plain(field: Sequence[Token], document: Document, world: World) -> str:
+    return as_plain(Prose(document, world).pieces(_without_links(field))).strip()
 
 
 def _without_links(tokens: Sequence[Token]) -> list[Token]:
@@ -165,7 +182,7 @@ def _cards(world: World, problems: list[Problem]) -> Iterator[Card | str]:
         )
 
 
-def _picture(note: Document, world: World) -> tuple[str, str, Picture] | None:
+def _picture(note: Document, world: World) -> CardPicture | None:
     """The figure that the front matter names, or else the first of its experiment's that the note shows."""
     own = world.own(note.source.uri)
     if not isinstance(own, str) or not isinstance(
@@ -185,7 +202,8 @@ def _picture(note: Document, world: World) -> tuple[str, str, Picture] | None:
     if not name:
         return None
     figure = report.figures[name]
-    return f"results/{own}/{name}.svg", figure.alt, figure.frames[figure.start]
+    svg, png = f"results/{own}/{name}.svg", f"results/{own}/{export.png_file(name)}"
+    return CardPicture(svg, png, figure.alt, figure.frames[figure.start])
 
 
 def section_title(folder: str, world: World) -> str:

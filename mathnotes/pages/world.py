@@ -12,6 +12,7 @@ from mathnotes.pages import api
 from mathnotes.pages.citations import Citations, Cited
 from mathnotes.pages.document import Document, Label
 from mathnotes.pages.plan import Plan
+from mathnotes.report.model import Picture
 from mathnotes.report.problem import Problem
 
 
@@ -36,14 +37,23 @@ class Experiment(NamedTuple):
     seeds: int
 
 
+class CardPicture(NamedTuple):
+    """`svg` and `png` are addresses in the site."""
+
+    svg: str
+    png: str
+    alt: str
+    drawn: Picture
+
+
 class Card(NamedTuple):
-    """A note on the home page. `summary` is HTML, and `picture` the file, alt text and Picture of a figure."""
+    """A note on the home page. `summary` is HTML."""
 
     uri: str
     url: str
     title: str
     summary: str
-    picture: tuple[str, str, Any] | None
+    picture: CardPicture | None
 
 
 @dataclass
@@ -57,6 +67,7 @@ class World:
     results: Mapping[str, Outcome]
     hidden: frozenset[str] = frozenset()
     titles: dict[str, str] = field(default_factory=dict)
+    summaries: dict[str, str] = field(default_factory=dict)  # as plain text
     cards_: list[Card | str] = field(default_factory=list)  # a string heads a section
     citations_: Citations = field(default_factory=Citations)
 

@@ -2,13 +2,13 @@
 
 import functools
 import os
+import sys
 import tempfile
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-import click
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
@@ -120,5 +120,4 @@ def is_served(command: str, config: MkDocsConfig) -> bool:
 
 def follows_edits() -> bool:
     """Under `--no-livereload` there is one build, so it must wait for its jobs."""
-    context = click.get_current_context(silent=True)
-    return not context or bool(context.params.get("livereload", True))
+    return "--no-livereload" not in sys.argv

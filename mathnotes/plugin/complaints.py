@@ -12,6 +12,8 @@ from mkdocs.exceptions import MkDocsException
 from mathnotes.pages.options import complaint_at, problem_at
 from mathnotes.report.problem import Problem
 
+PROGRAM = MkDocsException.__module__.partition(".")[0]  # ProperDocs answers to the same imports.
+
 
 class Heard(NamedTuple):
     problems: list[Problem]
@@ -28,7 +30,7 @@ class _Listener(logging.Handler):
 
 
 def during(build: Callable[[], None], config: Path) -> Heard:
-    logger, listener = logging.getLogger("mkdocs"), _Listener()
+    logger, listener = logging.getLogger(PROGRAM), _Listener()
     logger.addHandler(listener)
     failure = ""
     try:

@@ -3,6 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import EXPERIMENT, hosting
 from tests.support import LABS, NOTES, needs, wait_for
 
 ON_SCREEN = """element => {
@@ -219,3 +220,22 @@ def test_the_controls_work_in_the_book(visit, sample_address):
     expect(page.locator(".slider output")).to_have_text("하나")
     page.locator(".claim").click()
     expect(page.locator(".checked")).to_be_visible()
+
+
+def test_the_controls_work_after_instant_navigation(visit, project):
+    project.edit("mkdocs.yml", "  features:\n", "  features:\n    - navigation.instant\n")
+    project.add_note("controls", EXPERIMENT, "[그림](#figure-steps)\n\n{{ play game }}\n\n{{ figure steps }}")
+    with hosting(project.root / "site") as url:
+        project.build(SITE_URL=url)
+        page = visit("", base=url)
+        page.wait_for_load_state("networkidle")
+        page.evaluate("window.first = true")
+        for _ in range(2):
+            page.locator("ol.contents a").click()
+            page.locator(".slider input").fill("0")
+            expect(page.locator(".slider output")).to_have_text("하나")
+            expect(page.locator(".arms button")).to_have_count(2)
+            page.locator("article a[href$='#figure-steps']").first.hover()
+            expect(page.locator("#preview")).to_contain_text("기울기")
+            page.go_back()
+        assert page.evaluate("window.first")

@@ -43,7 +43,7 @@ def box(site):
 
 def box_of(texts):
     built = Built(texts)
-    return Box(search.index(search.own_pages(built.world, built.pages)))
+    return Box(search.index(search.own_pages(built.world, built.pages).values()))
 
 
 def section_of(site, place):

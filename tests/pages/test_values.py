@@ -163,7 +163,7 @@ def test_search_gets_words_and_the_glossarys_other_names():
             "glossary.md": glossary,
         }
     )
-    docs = json.loads(search.index(search.own_pages(built.world, built.pages)))["docs"]
+    docs = json.loads(search.index(search.own_pages(built.world, built.pages).values()))["docs"]
     (section,) = [doc for doc in docs if doc["location"] == "notes/a/#ε-절"]
     assert (section["title"], section["text"]) == ("ε 절", "후회 √t")
     assert section["terms"] == [["후회", "regret", "리그 렛"]]

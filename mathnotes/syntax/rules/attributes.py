@@ -11,7 +11,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-ITEM = re.compile(r"""([#.])([\w:.^-]+)|([A-Za-z][\w-]*)=("[^"{}]*"|'[^'{}]*'|[^\s{}"']+)""")
+ITEM = re.compile(r"""([#.])([\w:.^/-]+)|([A-Za-z][\w-]*)=("[^"{}]*"|'[^'{}]*'|[^\s{}"']+)""")
 LIST = re.compile(rf"\{{:? *(?:(?:{ITEM.pattern})(?: +|(?=\}})))+\}}")
 AT_END = re.compile(rf"(^|\s)({LIST.pattern})$|\s(?P<block>\^[A-Za-z0-9-]{{4,}})$")
 INLINE = ("link_close", "em_close", "strong_close", "mark_close", "image", "code_inline")

@@ -1,5 +1,9 @@
 // The reader pulls the arms. The rivals' regrets were computed during the build; no policy is written here.
-for (const box of document.querySelectorAll(".game")) {
+export function startGames() {
+  document.querySelectorAll(".game:not(.live)").forEach(startGame);
+}
+
+function startGame(box) {
   const { means, pulls, rivals } = JSON.parse(box.dataset.game);
   const make = (tag, properties = {}, ...children) => {
     const element = Object.assign(document.createElement(tag), properties);
