@@ -12,7 +12,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 ROOT = Path(__file__).parent
 WANTED = ROOT / "package.json"
-FOLDER = ROOT / "mathnotes" / "npm"
+FOLDER = ROOT / "mathnotes" / "publish" / "npm"
 FETCHED = FOLDER / "package.json"  # a copy, which is written last
 
 

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import pylopdf_fonts_ko
 from matplotlib import _mathtext, _text_helpers, font_manager
 
-from mathnotes.report.problem import Mistake
+from mathnotes.problem import Mistake
 
 KOREAN = "mathnotes sans"
 

@@ -5,8 +5,8 @@ import pytest
 from filelock import FileLock
 from hypothesis import settings
 
-from mathnotes import fonts as web_fonts
-from mathnotes.jobs.computing import compute
+from mathnotes.publish import fonts as web_fonts
+from mathnotes.publish.jobs.computing import compute
 from tests.support import ROOT, Project, python
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)

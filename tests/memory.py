@@ -4,16 +4,16 @@ import html
 import re
 import textwrap
 
-from mathnotes import theme
-from mathnotes.jobs import job
-from mathnotes.pages.book import bind
-from mathnotes.pages.link import Linked
-from mathnotes.pages.luck import SEEDS
-from mathnotes.pages.plan import Plan
-from mathnotes.pages.read import read
-from mathnotes.pages.site import Site, made_files
-from mathnotes.pages.source import Source
-from mathnotes.pages.world import Settings, World
+from mathnotes.publish import theme
+from mathnotes.publish.jobs import job
+from mathnotes.publish.jobs.job import SEEDS
+from mathnotes.publish.jobs.plan import Plan
+from mathnotes.publish.link.book import bind
+from mathnotes.publish.link.linking import Linked
+from mathnotes.publish.read.reading import read
+from mathnotes.publish.read.source import Source
+from mathnotes.publish.render.world import Settings, World
+from mathnotes.publish.site import Site, made_files
 from tests.support import ROOT, formulas_once
 
 

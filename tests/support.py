@@ -19,8 +19,8 @@ from unittest import mock
 import pytest
 
 from mathnotes import cache
-from mathnotes.jobs import job, store
-from mathnotes.jobs.computing import compute
+from mathnotes.publish.jobs import job, store
+from mathnotes.publish.jobs.computing import compute
 
 ROOT = Path(__file__).resolve().parent.parent
 # The pages that came with the project have tests of their own, for as long as they are here. No other page has.
@@ -140,7 +140,7 @@ class Project:
         """Build strictly, and return the file of each run that it made."""
         done = self.run("mkdocs", "build", "--strict", **variables)
         assert done.returncode == 0, done.stderr
-        return sorted(re.findall(r"running (?!mathnotes/fonts)(\S+)", done.stderr))
+        return sorted(re.findall(r"running (?!mathnotes/publish/fonts)(\S+)", done.stderr))
 
     def refusal(self):
         """What a plain build says as it fails."""

@@ -10,55 +10,31 @@ import pytest
 
 from tests.support import ROOT, python
 
-LAYERS = (
-    *(
-        "arguments",
-        "cache",
-        "origin",
-        "starter",
-        "numerals",
-        "margins",
-        "estimate",
-        "exercises",
-        "kernels",
-        "stats",
-        "bandits",
-        "rl",
-        "mcts",
-    ),
-    *(
-        "report",
-        "hangul",
-        "figures",
-        "korean",
-        "javascript",
-        "theme",
-        "bibtex",
-        "jobs",
-        "fonts",
-        "tex",
-        "syntax",
-        "pages",
-        "importing",
-        "plugin",
-        "cli",
-        "__main__",
-    ),
-)
-DOWNWARD = {
-    ("report", "figures"),
-    ("cli", "experiments"),
-}  # a Report draws what it is given; `bandit` shares tables
+PUBLISH = """
+    origin starter javascript theme korean bibtex tex syntax read jobs fonts options render link site
+    project contents running checking freezing importing plugin
+"""
+BELOW_PUBLISH = """
+    arguments cache problem numerals margins estimate exercises kernels stats bandits rl mcts
+    exhibits hangul figures report comparison
+"""
+LAYERS = [*BELOW_PUBLISH.split(), *PUBLISH.split(), "cli", "__main__"]
+PACKAGES = ROOT / "mathnotes/__init__.py", ROOT / "mathnotes/publish/__init__.py"
 # An experiment is an author's, and may import anything.
 FILES = [
-    p
-    for p in (ROOT / "mathnotes").rglob("*.py")
-    if p.parent.name != "experiments" and p != ROOT / "mathnotes/__init__.py"
+    path
+    for path in (ROOT / "mathnotes").rglob("*.py")
+    if path.parent.name != "experiments" and path not in PACKAGES
 ]
 
 
+def layer_of(parts):
+    """From the parts of a module's name below the package."""
+    return parts[1] if parts[0] == "publish" else parts[0]
+
+
 def layer(path):
-    return path.relative_to(ROOT / "mathnotes").parts[0].removesuffix(".py")
+    return layer_of(path.relative_to(ROOT / "mathnotes").with_suffix("").parts)
 
 
 def imports(path):
@@ -71,10 +47,9 @@ def imports(path):
 
 def test_imports_point_up_the_list():
     for path in FILES:
-        used = {parts[1] for parts in imports(path) if parts[0] == "mathnotes"}
-        used -= {other for own, other in DOWNWARD if own == layer(path)}
+        used = {layer_of(parts[1:]) for parts in imports(path) if parts[0] == "mathnotes"}
         assert used <= set(LAYERS[: LAYERS.index(layer(path)) + 1]), path
-        if layer(path) in ("tex", "syntax", "pages", "plugin"):
+        if layer(path) in ("tex", "syntax", "read", "render", "link", "site", "plugin"):
             assert not used & {"kernels", "figures", "bandits", "rl", "mcts"}, path
 
 
@@ -103,7 +78,15 @@ def test_a_library_stays_in_its_layer(library, layers):
     assert {layer(path) for path in FILES if any(parts[0] == library for parts in imports(path))} <= layers
 
 
-@pytest.mark.parametrize("module", ["mathnotes.plugin", "mathnotes.cli"])
+@pytest.mark.parametrize("module", ["mathnotes.publish.plugin", "mathnotes.cli"])
 def test_the_plugin_and_the_help_load_nothing_heavy(module):
     done = python("-c", f"import sys, {module}; print({{'numba', 'numpy', 'matplotlib'}} & set(sys.modules))")
+    assert done.stdout == "set()\n", done.stderr
+
+
+def test_run_and_init_need_none_of_the_sites_tools():
+    tools = "{'markupsafe', 'mdit_py_plugins', 'mkdocs', 'quickjs'}"
+    done = python(
+        "-c", f"import sys, mathnotes.cli.site, mathnotes.cli.start; print({tools} & set(sys.modules))"
+    )
     assert done.stdout == "set()\n", done.stderr

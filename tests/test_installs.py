@@ -75,7 +75,7 @@ def test_the_jobs_work_on_each_python(version, source, tmp_path):
         tools = new_environment(version, tmp_path)
         packages = f"{source}[site]", "hypothesis", "joblib", "pandas", "pytest", "pytest-xdist"
         call(tools / "pip", "install", "--constraint", ROOT / "constraints.txt", *packages, cwd=tmp_path)
-    tests = "tests/jobs", "tests/plugin/test_only_what_is_shown.py"
+    tests = "tests/publish/jobs", "tests/publish/plugin/test_only_what_is_shown.py"
     assert " passed" in call(
         tools / "python", "-m", "pytest", "-n0", "-p", "no:cacheprovider", *tests, cwd=source
     )

@@ -36,9 +36,9 @@ def run(notes: tuple[str, ...], seed: int, out: Path | None, as_json: bool) -> N
 
     A NOTE may also be the path of a plain script. With --out, each note gets a folder of its own name.
     """
-    from mathnotes.cli.notes import run_notes
+    from mathnotes.cli import site
 
-    run_notes(notes, seed, out, as_json)
+    site.run(notes, seed, out, as_json)
 
 
 @commands.command()
@@ -93,9 +93,9 @@ def new(slug: str) -> None:
 )
 def bring(paths: tuple[Path, ...], script: Path | None) -> None:
     """Bring in a pasted text, a Markdown note, a notebook, or a folder of them."""
-    from mathnotes.cli.bring import bring
+    from mathnotes.cli import site
 
-    bring(paths, script)
+    site.bring(paths, script)
 
 
 @commands.command()
@@ -103,18 +103,18 @@ def bring(paths: tuple[Path, ...], script: Path | None) -> None:
 @click.option("--seeds", type=Count(0, 1_000), default=5, show_default=True, help="Other seeds to try.")
 def check(notes: tuple[str, ...], seeds: int) -> None:
     """Try each claim under other seeds, and list typed numbers and images without alt text."""
-    from mathnotes.cli.check import check
+    from mathnotes.cli import site
 
-    check(notes, seeds)
+    site.check(notes, seeds)
 
 
 @commands.command()
 @click.argument("notes", nargs=-1, required=True, metavar="NOTE...")
 def freeze(notes: tuple[str, ...]) -> None:
     """Compute the result of a note or lab that has `freeze: true`, and store it in frozen/."""
-    from mathnotes.cli.freeze import freeze
+    from mathnotes.cli import site
 
-    freeze(notes)
+    site.freeze(notes)
 
 
 def main() -> None:
@@ -131,7 +131,7 @@ def main() -> None:
     except click.Abort:
         fail("interrupted", 130)
     except ModuleNotFoundError as error:
-        fail(f'this command needs {error.name}; install the site\'s tools with pip install ".[site]"', 2)
+        fail(f"this command needs {error.name}; install mathnotes with its extra [site]", 2)
     except (ValueError, OSError) as error:
         fail(str(error), 2)
 

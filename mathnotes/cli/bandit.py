@@ -10,8 +10,7 @@ from mathnotes.arguments import within_memory
 from mathnotes.bandits.simulator import result_size
 from mathnotes.cli.output import print_json, print_tables, write_files
 from mathnotes.cli.parsing import parse_means, parse_policy
-from mathnotes.experiments._comparison import add_figure, add_tables, label, play, settings
-from mathnotes.experiments._five_arms import POLICIES
+from mathnotes.comparison import USUAL, add_figure, add_tables, label, play, settings
 from mathnotes.kernels.threads import Progress
 from mathnotes.report import Report, export
 
@@ -29,7 +28,7 @@ def compare(
     as_json: bool,
 ) -> None:
     arms = _arms(parse_means(means), gaussian)
-    policies = {label(policy): policy for policy in [*map(_policy, typed_policies)] or POLICIES.values()}
+    policies = {label(policy): policy for policy in [*map(_policy, typed_policies)] or USUAL.values()}
     # Only the figure needs the whole curve.
     checkpoints = None if out else [max(horizon // part, 1) for part in (20, 4)]
     size = result_size(arms, runs, min(horizon, 100) if out else 3)

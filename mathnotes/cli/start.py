@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mathnotes import origin, starter
+from mathnotes.publish import origin, starter
 
 
 def init(folder: Path) -> None:
@@ -19,7 +19,7 @@ def init(folder: Path) -> None:
 
 
 def new(slug: str) -> None:
-    from mathnotes.cli.project import Project  # `init` can do without the site's tools.
+    from mathnotes.publish.project import Project  # `init` does without its imports.
 
     project = Project.here("new")
     _create(starter.note(project.root, project.docs, slug), project.root)

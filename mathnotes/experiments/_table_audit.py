@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from mathnotes.comparison import label, play, settings
 from mathnotes.estimate import Estimate
-from mathnotes.experiments._comparison import label, play, settings
 from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES, RUNS
 from mathnotes.kernels.streams import derive_seed
 from mathnotes.report import Report, Table

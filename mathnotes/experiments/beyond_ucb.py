@@ -6,13 +6,13 @@ import numpy as np
 
 from mathnotes.bandits import KLUCB, UCB, UCB1, DecayingEpsilon, Policy, Thompson, lai_robbins, trace
 from mathnotes.bandits.indices import decaying_epsilon, first_guess, gain, newton
+from mathnotes.comparison import label, play, settings, stuck_share
 from mathnotes.estimate import Estimate
-from mathnotes.experiments._comparison import label, play, settings, stuck_share
 from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES
 from mathnotes.figures import Chart
 from mathnotes.kernels.streams import derive_seed
+from mathnotes.problem import Mistake
 from mathnotes.report import Report, Table
-from mathnotes.report.problem import Mistake
 
 RUNS, MANY_RUNS = 2_000, 20_000
 LONG_HORIZON, LONG_RUNS = 1_000_000, 64

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mathnotes import bandits
 from mathnotes.bandits import UCB, Bernoulli, Changing, Policy, RandomGaussian, Thompson
-from mathnotes.experiments._comparison import add_curve, label, play, settings
+from mathnotes.comparison import add_curve, label, play, settings
 from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES
 from mathnotes.figures import Chart
 from mathnotes.report import Report, Table

@@ -6,16 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from mathnotes.bandits import UCB, Result, epsilon_ceiling, epsilon_slope, trace
+from mathnotes.comparison import add_curve, add_figure, add_tables, label, play, settings, stuck_share
 from mathnotes.estimate import Estimate
-from mathnotes.experiments._comparison import (
-    add_curve,
-    add_figure,
-    add_tables,
-    label,
-    play,
-    settings,
-    stuck_share,
-)
 from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES, RUNS, knobs
 from mathnotes.figures import Canvas, Chart, style
 from mathnotes.kernels.bonus import ucb_bonus, ucb_index

@@ -5,11 +5,11 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import LogFormatter, NullFormatter
 
+from mathnotes.exhibits.picture import Picture
+from mathnotes.exhibits.table import Table
 from mathnotes.figures import reading, style
 from mathnotes.figures.plot import Plot
 from mathnotes.figures.ticks import Ticks
-from mathnotes.report.model import Picture
-from mathnotes.report.table import Table
 
 
 class Canvas(Plot):

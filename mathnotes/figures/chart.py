@@ -13,13 +13,13 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from numpy.typing import NDArray
 
 from mathnotes.estimate import Estimate, as_estimate
+from mathnotes.exhibits.picture import Picture
+from mathnotes.exhibits.table import Table, plain
 from mathnotes.figures import style
 from mathnotes.figures.canvas import Canvas
 from mathnotes.figures.plot import svg_size
 from mathnotes.figures.remembering import remembered
 from mathnotes.figures.ticks import Ticks
-from mathnotes.report.model import Picture
-from mathnotes.report.table import Table, plain
 
 Limits = tuple[float, float] | None
 Values = Iterable[Estimate | float]

@@ -11,10 +11,10 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from mathnotes import hangul
+from mathnotes.exhibits.picture import Picture
+from mathnotes.exhibits.table import Table
 from mathnotes.figures import reading
-from mathnotes.report.model import Picture
-from mathnotes.report.problem import Mistake
-from mathnotes.report.table import Table
+from mathnotes.problem import Mistake
 
 PIXELS = 4 / 3  # to a point
 DPI = 200

@@ -10,7 +10,7 @@ from matplotlib.collections import PathCollection
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 
-from mathnotes.report.table import Table
+from mathnotes.exhibits.table import Table
 
 MAX_POINTS = 100_000
 

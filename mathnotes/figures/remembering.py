@@ -11,8 +11,8 @@ import PIL
 import pylopdf_fonts_ko
 
 from mathnotes import cache
+from mathnotes.exhibits.picture import Picture
 from mathnotes.figures import style
-from mathnotes.report.model import Picture
 
 UNSEEN = ("backend", "interactive")  # settings that change no picture
 
@@ -38,7 +38,7 @@ def _version() -> str:
     package = Path(__file__).parent.parent
     own = [
         *sorted(package.glob("figures/*.py")),
-        *(package / name for name in ("hangul.py", "numerals.py", "report/model.py")),
+        *(package / name for name in ("hangul.py", "numerals.py", "exhibits/picture.py")),
     ]
     font_size = str(pylopdf_fonts_ko.sans_path().stat().st_size)
     return cache.digest(

@@ -10,29 +10,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mathnotes.estimate import Estimate
-from mathnotes.report.problem import Mistake
-from mathnotes.report.table import Table, describe, plain
+from mathnotes.exhibits.picture import Picture
+from mathnotes.exhibits.table import Table, describe, plain
+from mathnotes.problem import Mistake
 
 RESERVED = ("notes", "near", "len", "claim", "table", "figure", "source", "contents", "api")
-
-
-@dataclass
-class Picture:
-    """A finished drawing. `png` is base64, or empty; `axes` gives each axes' place and limits.
-
-    `wide` is the same drawing laid out for a desktop, or empty. One that is `themed` may have its
-    lightness inverted by the dark theme; any other keeps its colours, on white paper.
-    """
-
-    svg: str
-    png: str
-    width: int
-    height: int
-    axes: list[list[float]]
-    alt: str = ""
-    themed: bool = False
-    wide: str = ""
-    wide_size: tuple[int, int] = (0, 0)
 
 
 @dataclass

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from mathnotes.jobs.process import kill_descendants
+from mathnotes.publish.jobs.process import kill_descendants
 from tests.benchmarks.timing import print_ratio, race
 from tests.benchmarks.waits import marking, succeed, until_shown
 from tests.support import Project, chromium, fetch, free_address, wait_for

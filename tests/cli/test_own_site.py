@@ -7,7 +7,7 @@ from unittest import mock
 
 import pytest
 
-from mathnotes import origin
+from mathnotes.publish import origin
 from tests.support import python, words
 
 EXPERIMENT = """

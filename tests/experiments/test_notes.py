@@ -6,13 +6,14 @@ import re
 
 import pytest
 
-from mathnotes import syntax
 from mathnotes.bandits import UCB, Bernoulli
-from mathnotes.cli import project as checkout
-from mathnotes.jobs import job
-from mathnotes.pages.claims import compare, comparisons
-from mathnotes.pages.values import Scope
-from mathnotes.report.problem import Mistake
+from mathnotes.problem import Mistake
+from mathnotes.publish import project as checkout
+from mathnotes.publish import syntax
+from mathnotes.publish.contents import Contents
+from mathnotes.publish.jobs import job
+from mathnotes.publish.render.claims import compare, comparisons
+from mathnotes.publish.render.values import Scope
 from tests.support import NOTES, ROOT, Project, left_by_the_build, needs, words
 
 pytestmark = needs()
@@ -78,11 +79,11 @@ def test_the_notes_agree_with_figures_worked_out_elsewhere(reports):
 
 
 def test_no_label_feeds_a_seed(monkeypatch):
-    from mathnotes.experiments import _comparison
+    from mathnotes import comparison
 
-    before = _comparison.play(Bernoulli([0.2, 0.5]), UCB(1), 0, horizon=50, runs=9).regret()
-    monkeypatch.setattr(_comparison, "label", lambda policy: "다른 이름")
-    assert _comparison.play(Bernoulli([0.2, 0.5]), UCB(1), 0, horizon=50, runs=9).regret() == before
+    before = comparison.play(Bernoulli([0.2, 0.5]), UCB(1), 0, horizon=50, runs=9).regret()
+    monkeypatch.setattr(comparison, "label", lambda policy: "다른 이름")
+    assert comparison.play(Bernoulli([0.2, 0.5]), UCB(1), 0, horizon=50, runs=9).regret() == before
 
 
 def test_the_ucb_notes_measurement_types_no_number_and_stays_short(site):
@@ -99,7 +100,7 @@ def test_the_ucb_notes_measurement_types_no_number_and_stays_short(site):
 
 
 def test_the_shipped_pages_need_no_further_run_and_every_image_has_alt_text(site):
-    project = checkout.Project.here()
+    project = Contents(checkout.Project.here())
     world = project.world()
     shipped = [uri for uri, document in world.documents.items() if document.source.slug in NOTES]
     jobs = [each for uri in shipped for each in world.plan.jobs_of(uri)]

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from mathnotes.estimate import Estimate
 from mathnotes.figures import Canvas, Chart
 from mathnotes.figures.chart import spread
+from mathnotes.problem import Mistake
 from mathnotes.report import Report, export
-from mathnotes.report.problem import Mistake
 
 
 def chart(label="ε-그리디", top=2, **options):

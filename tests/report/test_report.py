@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from mathnotes.estimate import Estimate
-from mathnotes.korean.particles import agree
+from mathnotes.exhibits.numbers import show
 from mathnotes.numerals import typeset
+from mathnotes.problem import Mistake
+from mathnotes.publish.korean.particles import agree
 from mathnotes.report import Report, Table
 from mathnotes.report.model import decode, encode
-from mathnotes.report.numbers import show
-from mathnotes.report.problem import Mistake
 
 
 @pytest.mark.parametrize(

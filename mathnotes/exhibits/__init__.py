@@ -1,0 +1,1 @@
+"""Tables and finished pictures as plain data, which `figures` makes and a Report holds."""

@@ -1,1 +1,0 @@
-"""From files to pages, one way: read, plan, (compute,) render, link. No MkDocs here."""

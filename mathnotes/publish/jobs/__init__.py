@@ -1,0 +1,1 @@
+"""The second step: what the Documents name is planned and computed, each job in a child process."""

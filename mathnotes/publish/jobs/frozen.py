@@ -1,0 +1,161 @@
+"""Frozen results: files in `frozen/` that are committed, each with the hashes of the project's files that it read.
+
+The format is described in the manual, and `tests/frozen_1` holds a sample of it.
+"""
+
+import functools
+import hashlib
+import json
+import os
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from mathnotes.problem import Mistake, Problem
+from mathnotes.publish.jobs import inputs
+from mathnotes.publish.jobs.inputs import Inputs
+from mathnotes.publish.jobs.job import Job
+from mathnotes.publish.jobs.process import Finished
+from mathnotes.report.model import decode, encode
+
+FORMAT = 1
+FOLDER = "frozen"
+ABSENT = "missing"
+# The tool's own code counts as a library does: a new version of it leaves a frozen result alone.
+CARRIERS = tuple(
+    f"mathnotes/{name}"
+    for name in (
+        "publish/",
+        "exhibits/",
+        "problem.py",
+        "report/",
+        "figures/",
+        "__init__.py",
+        "arguments.py",
+        "cache.py",
+        "estimate.py",
+        "hangul.py",
+        "margins.py",
+        "numerals.py",
+    )
+)
+
+
+def file_of(job: Job) -> str:
+    return f"{FOLDER}/{job.file}.json"
+
+
+def save(root: Path, job: Job, runs: Sequence[Finished]) -> list[str]:
+    """Store the job's run, and its further runs in order. The old file stays until the new one is whole.
+
+    Returns the project's files that it read.
+    """
+    used = {path: state for run in reversed(runs) for path, state in run.inputs.items()}
+    read = {}
+    for path, state in sorted(used.items()):
+        name = unicodedata.normalize("NFC", Path(os.path.relpath(path, root)).as_posix())
+        if name.startswith(("../", *CARRIERS)) or name == "..":
+            continue
+        read[name] = _fingerprint(root, path)
+        if inputs.state(path) != state:
+            raise Mistake(f"{name} changed while {job.file} ran, so nothing was frozen; try again")
+    results = json.loads(json.dumps([run.outcome for run in runs], default=encode))
+    content = {"seed": job.seed, "arguments": _digest(job.arguments), "read": read, "runs": results}
+    stored = {"format": FORMAT, "checksum": _digest(content), **content}
+    target = root / file_of(job)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{target.name}.partial")
+    partial.write_text(
+        json.dumps(stored, ensure_ascii=False, indent=1) + "\n", encoding="utf-8", errors="backslashreplace"
+    )
+    partial.replace(target)
+    return [name for name in read if (root / name).is_file()]
+
+
+def load(root: Path, job: Job) -> Finished:
+    """The stored result if all that it read is as it was, and otherwise a Problem that names what is not."""
+    path = str(root / file_of(job))
+    used = {path: inputs.state(path)}
+    try:
+        outcome = _checked(root, job, _open(path, used[path]), used)
+    except Mistake as mistake:
+        outcome = Problem(job.file, 1, f"{mistake}; run `mathnotes freeze {job.file}`, and commit {FOLDER}/")
+    return Finished(outcome, used, 0)
+
+
+def _checked(root: Path, job: Job, stored: dict[str, Any], used: Inputs) -> object:
+    """`used` gains each file that is looked at, so that the preview notices when one is put right."""
+    if stored["seed"] != job.seed - job.trial:
+        raise Mistake(f"its result was frozen under seed {stored['seed']}, which is no longer the site's")
+    if stored["arguments"] != _digest(job.arguments):
+        raise Mistake(f"the code of {job.file} has changed since its result was frozen")
+    for name, was in stored["read"].items():
+        path = str(root / name)
+        used[path] = inputs.state(path)
+        now = _fingerprint(root, path)
+        if now != was:
+            raise Mistake(f"{_change(name, was, now)} since this result was frozen")
+    if job.trial >= len(stored["runs"]):
+        raise Mistake("a claim on a plain number needs more seeds than were frozen")
+    return json.loads(json.dumps(stored["runs"][job.trial]), object_hook=decode)
+
+
+@functools.lru_cache(maxsize=4)
+def _open(path: str, state: str) -> dict[str, Any]:
+    if state == inputs.MISSING:
+        raise Mistake("its page has `freeze: true`, and no result is frozen yet")
+    damaged = Mistake("its frozen result is damaged, or was edited by hand")
+    try:
+        stored = json.loads(Path(path).read_bytes())
+        version, checksum = stored.pop("format"), stored.pop("checksum", "")
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise damaged from None
+    if version != FORMAT:
+        raise Mistake(
+            f"its frozen result has format {version}, and this mathnotes reads {FORMAT}; upgrade it"
+        )
+    if checksum != _digest(stored):
+        raise damaged
+    return stored
+
+
+def _change(name: str, was: str | list[str], now: str | list[str]) -> str:
+    if isinstance(was, list) and isinstance(now, list):
+        entry = min(set(was) ^ set(now))
+        verb = "gained" if entry in now else "lost"
+        return f"the folder {name}, which the code lists, has {verb} {entry}"
+    if now == ABSENT:
+        return f"{name} has gone missing"
+    if was == ABSENT:
+        return f"{name}, which the code looks for, has appeared"
+    return f"{name} has changed"
+
+
+def _fingerprint(root: Path, path: str) -> str | list[str]:
+    """A file's SHA-256, or a folder's names."""
+    if os.path.isdir(path):
+        made_here = (FOLDER, "site") if Path(path) == root else ()
+        names = (name for name in os.listdir(path) if inputs.is_content(name) and name not in made_here)
+        return sorted(unicodedata.normalize("NFC", name) for name in names)
+    if os.path.isfile(path):
+        return _hash(path, inputs.state(path))
+    return ABSENT
+
+
+@functools.cache
+def _hash(path: str, state: str) -> str:
+    """Git may change the line ends of a text file, which it too knows by having no NUL near its start."""
+    total = hashlib.sha256()
+    with open(path, "rb") as file:
+        is_binary = b"\0" in file.read(8000)
+        file.seek(0)
+        if is_binary:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+        while lines := file.read(2**20) + file.readline():
+            total.update(lines.replace(b"\r\n", b"\n"))
+    return total.hexdigest()
+
+
+def _digest(data: object) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()

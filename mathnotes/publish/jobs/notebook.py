@@ -1,0 +1,121 @@
+"""The job of a lab: mkdocs-jupyter's converter runs its cells in a kernel, and their outputs are kept.
+
+Its MkDocs plugin is not used: that caches on the notebook's bytes alone, so it would publish old
+numbers after the package changed, and its HTML bypasses the site's Markdown, math and link checks.
+"""
+
+import contextlib
+import os
+import queue
+import re
+from pathlib import Path
+from typing import Any
+
+from mathnotes.problem import Problem
+from mathnotes.publish.jobs import journal, outputs
+from mathnotes.publish.jobs.job import current
+from mathnotes.publish.jobs.patches import files
+from mathnotes.publish.jobs.terminal import as_displayed
+from mathnotes.publish.read.grammars import skip_address_grammars
+
+# The kernel is another process, so hidden first and last cells set it up and show that it got to the end.
+FIRST = '__import__("importlib").import_module("mathnotes.publish.jobs.patches.kernel").start({!r})'
+LAST = '__import__("builtins").print("finished")'
+
+_started: list[Any] = []  # the cells, as the converter reaches them
+
+
+def run(cells: list[tuple[str, list[str]]], folder: str, *, places: list[tuple[int, str]]) -> list[Any]:
+    """The outputs of each cell, given as its code and tags. `places` has each one's first line and its name."""
+    if not cells:
+        return []
+    skip_address_grammars()
+    from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+    def problem(number: int, line: int, message: str) -> Problem:
+        first, name = [(1, ""), *places, places[-1]][max(number, 0)]
+        return Problem(current().job.file, first + line - 1, name + message)
+
+    start = FIRST.format(files.make_workspace(os.path.abspath(folder)))
+    try:
+        with contextlib.suppress(CellExecutionError):  # found among the outputs below
+            _convert([(start, []), *cells, (LAST, [])])
+    except (DeadKernelError, KeyboardInterrupt) as error:
+        raise problem(len(_started) - 1, 1, str(error)) from None
+    for number, cell in enumerate(_started):
+        # An error while a figure is being displayed is an output, yet it does not fail its cell.
+        for failure in (output for output in cell.outputs if output.output_type == "error"):
+            if "raises-exception" not in cell.metadata.tags:
+                raise problem(number, *_explain(failure, cell.execution_count))
+    if len(_started) < len(cells) + 2 or not _started[-1].outputs:
+        raise problem(len(_started) - 1, 1, "the notebook stopped early; remove any exit()")
+    return [outputs.shown(cell.outputs) for cell in _started[1:-1]]
+
+
+def configure(config: Any) -> None:
+    """Called from the nbconvert configuration file, which is how the converter takes settings."""
+    from jupyter_client import AsyncKernelClient, AsyncKernelManager
+    from jupyter_client.kernelspec import KernelSpecManager
+
+    class PromptClient(AsyncKernelClient):
+        async def wait_for_ready(self, timeout: float | None = None) -> None:
+            """As Jupyter's own, without its last fifth of a second of listening for stray messages."""
+            while not await self.iopub_channel.msg_ready():
+                if not await self.is_alive():
+                    raise RuntimeError("the kernel died as it started")
+                self.kernel_info()
+                with contextlib.suppress(queue.Empty):
+                    await self.shell_channel.get_msg(timeout=1)
+
+    class ThisInterpreter(AsyncKernelManager):
+        """With no kernel folders, "python3" is this interpreter, whatever kernels the user has installed."""
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+            self.client_factory = PromptClient
+
+        async def shutdown_kernel(self, *_: object, **__: object) -> None:  # type: ignore[override]
+            """Nothing is waited for: the job ends its kernel as it ends itself."""
+
+    def begin(cell: Any, cell_index: int) -> None:
+        _started.append(cell)
+        if 0 < cell_index <= (count := len(current().job.arguments[0])):
+            journal.write("progress", f"cell {cell_index} of {count}")
+
+    config.NotebookClient.update(
+        kernel_manager_class=ThisInterpreter,
+        on_cell_start=begin,
+        extra_arguments=["--HistoryManager.enabled=False"],
+    )
+    if os.name == "posix":
+        config.KernelManager.update(transport="ipc", ip=os.path.join(current().scratch, "kernel"))
+
+
+def _convert(cells: list[tuple[str, list[str]]]) -> None:
+    os.environ.update(
+        dict.fromkeys(("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), current().scratch)
+    )
+    os.environ["NBCONVERT_DISABLE_CONFIG_EXPORTERS"] = "1"  # or it imports every exporter that it has
+    os.environ.pop("MPLBACKEND", None)
+    import nbformat
+    from mkdocs_jupyter.convert import nb2md
+
+    Path(current().scratch, "jupyter_nbconvert_config.py").write_text(
+        f"import {__name__}\n{__name__}.configure(c)\n"
+    )
+    made = [nbformat.v4.new_code_cell(code, metadata={"tags": tags}) for code, tags in cells]
+    nbformat.write(nbformat.v4.new_notebook(cells=made), path := os.path.join(current().scratch, "lab.ipynb"))
+    nb2md(path, execute=True, kernel_name="python3")
+
+
+def _explain(error: Any, count: int) -> tuple[int, str]:
+    """The line within the cell, and the message."""
+    trace = as_displayed("\n".join(error.traceback))
+    frames = re.findall(r"Cell In\[(\d+)\](?:, line |:)(\d+).*\n(.*)", trace)
+    line, code = next(((int(n), code) for cell, n, code in reversed(frames) if int(cell) == count), (1, ""))
+    if error.ename in ("Mistake", "Unfit", "Refusal"):
+        return line, error.evalue
+    message = f"{error.ename}: {error.evalue[:1000]}"
+    if error.ename == "ModuleNotFoundError":
+        message += "; to install a library, add it to requirements.txt"
+    return line, f"{message}\n{code}".rstrip()

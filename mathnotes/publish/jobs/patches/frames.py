@@ -1,0 +1,55 @@
+"""A DataFrame's printed form is ambiguous, so the cells of one that a script prints are taken from the frame."""
+
+import inspect
+import sys
+from typing import Any
+
+from mathnotes.publish.jobs import printed
+from mathnotes.publish.jobs.terminal import as_displayed
+from mathnotes.report import Table
+
+MAX_CELLS = 20_000
+
+
+def listen(tables: dict[str, Table], pandas: Any) -> None:
+    """From now on, `tables` gains each frame that is turned into text, under that text."""
+    to_string = pandas.DataFrame.to_string
+
+    def remembered(frame: Any, *arguments: object, **keywords: object) -> str | None:
+        text = to_string(frame, *arguments, **keywords)
+        caller = sys._getframe(1).f_code.co_name
+        options = inspect.signature(to_string).bind(frame, *arguments, **keywords).arguments
+        only_measuring = caller.startswith("_repr_fits")
+        cut_on_purpose = caller != "__repr__" and (options.get("max_rows") or options.get("max_cols"))
+        if text and 0 < frame.size <= MAX_CELLS and not only_measuring and not cut_on_purpose:
+            tables[as_displayed(text)] = printed.as_table(rows(frame, options))
+        return text
+
+    def rows(frame: Any, options: dict[str, Any]) -> list[list[str]]:
+        """The columns that were asked for, under the headings and in the formats that were asked for."""
+        if options.get("columns") is not None:
+            frame = frame[list(options["columns"])]
+        headings = options.get("header", True)
+        if not pandas.api.types.is_list_like(headings):
+            headings = frame.columns
+        columns = [[_label(heading), *cells(frame, i, options)] for i, heading in enumerate(headings)]
+        if options.get("index", True) and not frame.index.equals(pandas.RangeIndex(len(frame))):
+            index_name = tuple(filter(None, frame.index.names))
+            columns.insert(0, [_label(index_name), *map(_label, frame.index)])
+        return [list(row) for row in zip(*columns, strict=False)]
+
+    def cells(frame: Any, column: int, options: dict[str, Any]) -> list[str]:
+        formats = {key: options[key] for key in ("float_format", "na_rep", "decimal") if key in options}
+        formatters = options.get("formatters")
+        if isinstance(formatters, list | tuple):
+            formatters = [formatters[column]]
+        text = to_string(frame.iloc[:, [column]], index=False, header=False, formatters=formatters, **formats)
+        return [line.strip() for line in text.split("\n")]
+
+    pandas.DataFrame.to_string = remembered
+
+
+def _label(label: object) -> str:
+    if isinstance(label, tuple):
+        return " ".join(map(str, label))
+    return str(label)

@@ -1,0 +1,33 @@
+"""Runs inside a lab's kernel: seeds it, and has its figures finished as an experiment's are."""
+
+import os
+from typing import Any
+
+from IPython import get_ipython
+
+from mathnotes.publish.jobs.outputs import PICTURE
+from mathnotes.publish.jobs.patches import install, seeds
+from mathnotes.publish.jobs.patches.hooks import when_imported
+
+
+def start(folder: str) -> None:
+    shell = get_ipython()
+    assert shell
+    install()
+    os.chdir(folder)
+    shell.InteractiveTB.set_mode("Plain")
+    shell.config.InlineBackend.figure_formats = set()
+    shell.execution_count = 1
+    seeds.begin()
+    when_imported("matplotlib.figure", lambda module: _show_as_picture(module.Figure))
+    when_imported("mathnotes.figures.canvas", lambda module: _show_as_picture(module.Canvas))
+
+
+def _show_as_picture(kind: Any) -> None:
+    def bundle(drawing: object, **_: object) -> dict[str, Any]:
+        from mathnotes.figures.plot import as_drawing
+
+        return {PICTURE: vars(as_drawing(drawing).render())}
+
+    kind._repr_mimebundle_ = bundle
+    kind._repr_svg_ = None

@@ -1,0 +1,143 @@
+"""Where a link or an image leads, in Markdown, in a wikilink or in raw HTML."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Callable
+from html.parser import HTMLParser
+from typing import Any, NamedTuple
+from urllib.parse import quote, unquote, urlsplit
+
+from mathnotes.problem import Mistake
+from mathnotes.publish.read.outline import slug
+from mathnotes.publish.read.source import Source
+from mathnotes.publish.render.page import Link
+from mathnotes.publish.syntax.rules.directives import TEMPLATE
+
+ADDRESSES = ("href", "src", "srcset", "poster", "data", "xlink:href")
+
+
+class Target(NamedTuple):
+    """The `href` to publish, the page or file `uri` if it is known, and the `link` to check if it is in the site."""
+
+    href: str
+    uri: str = ""
+    link: Link | None = None
+
+
+def resolve(typed: str, line: int, source: Source, world: Any, *, fetched: bool, raw: bool = False) -> Target:
+    """A path is taken from the source file, or if no file is there from the page's address; in `raw` HTML the reverse."""
+    written = _decoded(typed)
+    if "{{" in written or "{%" in written:
+        raise Mistake(
+            TEMPLATE
+            if "site." in written or "{%" in written
+            else f"an address cannot hold a value: {written}"
+        )
+    if not written.strip():
+        raise Mistake("this link is empty; give it an address, or remove its brackets")
+    try:
+        parts, _ = urlsplit(typed), urlsplit(written).port
+    except ValueError as error:
+        raise Mistake(f"{written!r} is not an address ({error})") from None
+    if parts.scheme or parts.netloc:
+        if fetched and parts.scheme != "data":
+            raise Mistake(f"{written[:200]} would be fetched from another site; put it in docs/")
+        if len(parts.scheme) == 1 or parts.scheme == "attachment":
+            raise Mistake(f"{written[:200]} is not in the site; put the file in docs/")
+        return Target(typed)
+    path, anchor = _decoded(parts.path), _decoded(parts.fragment)
+    uri, by_address = (
+        posixpath.normpath(posixpath.join(posixpath.dirname(base), path)) for base in (source.uri, source.url)
+    )
+    if not path:
+        return _inside(source.uri, anchor, Link(line, written, ""), source, world)
+    if (world.address(uri) is not None or world.is_draft(uri)) and not (
+        raw and world.address(by_address) is not None
+    ):
+        return _inside(uri, anchor, Link(line, written, ""), source, world)
+    return Target(typed, "", Link(line, written, by_address, anchor, typed))
+
+
+def wiki(typed: str, line: int, source: Source, world: Any) -> Target:
+    name, _, heading = (part.strip() for part in typed.partition("#"))
+    near = posixpath.normpath(posixpath.join(posixpath.dirname(source.uri), name))
+    found = (
+        [source.uri]
+        if not name
+        else world.named(near)
+        if "/" in name and world.named(near)
+        else world.named(name)
+    )
+    if not found:
+        raise Mistake(f"dead link [[{typed}]]: no page or file in docs/ has that name or title")
+    # The nearest one wins, and a note before its lab.
+    ranks = {
+        uri: (-len(posixpath.commonpath([uri, source.uri])), not uri.startswith("notes/")) for uri in found
+    }
+    best = [uri for uri in found if ranks[uri] == min(ranks.values())] if found != [source.uri] else found
+    others = [uri for uri in found if uri != source.uri]
+    best = others if best == [source.uri] and len(others) == 1 and not heading else best
+    if len(best) > 1:
+        raise Mistake(f"[[{name}]] may be {' or '.join(best[:3])}; add its folder")
+    heading = heading.rpartition("#")[2]
+    anchor = heading if heading.startswith("^") or world.label(best[0], heading) else slug(heading)
+    return _inside(best[0], world.anchor(best[0], anchor), Link(line, f"[[{typed}]]", ""), source, world)
+
+
+def _inside(uri: str, anchor: str, link: Link, source: Source, world: Any) -> Target:
+    if uri != source.uri and world.is_draft(uri) and not world.is_draft(source.uri):
+        raise Mistake(f"{uri} is a draft, so this link would be dead; remove the link, or publish the draft")
+    url = world.address(uri)
+    href = ("" if uri == source.uri and anchor else source.link(url)) + f"#{quote(anchor, safe=':')}" * bool(
+        anchor
+    )
+    return Target(href or "#", uri, link._replace(target=url, anchor=anchor, href=href or "#"))
+
+
+def _decoded(text: str) -> str:
+    return unicodedata.normalize("NFC", unquote(text))
+
+
+def in_attribute(name: str, value: str) -> list[str]:
+    """The addresses in an attribute of raw HTML."""
+    return [found[1] for found in _found_in(name, value)]
+
+
+def replaced(name: str, value: str, change: Callable[[str], str]) -> str:
+    """The value of an attribute, with each address in it changed."""
+    parts = []
+    done = 0
+    for found in _found_in(name, value):
+        parts += [value[done : found.start(1)], change(found[1])]
+        done = found.end(1)
+    return "".join(parts) + value[done:]
+
+
+def _found_in(name: str, value: str) -> list[re.Match[str]]:
+    if name == "style":
+        return list(re.finditer(r"""url\(\s*["']?([^"')#][^"')]*)""", value))
+    if name == "srcset" and not value.startswith("data:"):
+        return list(re.finditer(r"(?:^|,)\s*([^\s,]+)", value))
+    if name in ADDRESSES:
+        return list(re.finditer(r"(?s)\A(.*)", value))
+    return []
+
+
+def in_html(html: str) -> list[str]:
+    """The addresses in every tag."""
+    attributes = (pair for _, given, _, _ in Tags(html).found for pair in given.items())
+    return [address for name, value in attributes for address in in_attribute(name, value)]
+
+
+class Tags(HTMLParser):
+    """The start tags in some HTML, each with its attributes, its text as typed and its line from 0."""
+
+    def __init__(self, html: str) -> None:
+        super().__init__()
+        self.found: list[tuple[str, dict[str, str], str, int]] = []
+        self.feed(html)
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes = {name: value or "" for name, value in attrs}
+        self.found.append((tag, attributes, self.get_starttag_text() or "", self.getpos()[0] - 1))

@@ -1,0 +1,46 @@
+"""The Markdown parser: CommonMark by markdown-it-py, and one module in `rules` for each addition.
+
+A module there has a function `plugin(md)`, which adds its rule and says how its token is drawn. Every
+token knows its line. What cannot be published as typed becomes a `mistake` token.
+"""
+
+import functools
+import importlib
+import pkgutil
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from mathnotes.publish.syntax import lines, rules
+
+
+@functools.cache
+def parser() -> MarkdownIt:
+    md = MarkdownIt("commonmark", {"xhtmlOut": False, "tasklists": True, "maxNesting": 60}).enable(
+        "strikethrough"
+    )
+    lines.install(md)
+    for module in pkgutil.iter_modules(rules.__path__):
+        importlib.import_module(f"{rules.__name__}.{module.name}").plugin(md)
+    return md
+
+
+def parse(text: str, *, inline: bool = False, directives: bool = True) -> list[Token]:
+    """Without `directives`, `{{ }}` is text, as it must be in what a program printed."""
+    return (parser().parseInline if inline else parser().parse)(text, {"directives": directives})
+
+
+def draw(tokens: Sequence[Token], at: int) -> str:
+    """The HTML of one token, by its rule's own means."""
+    md = parser()
+    renderer: Any = md.renderer
+    return renderer.rules.get(tokens[at].type, renderer.renderToken)(tokens, at, md.options, {})
+
+
+def walk(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Every token, with the inline ones inside the blocks."""
+    for token in tokens:
+        yield token
+        yield from walk(token.children or ())
