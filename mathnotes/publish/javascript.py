@@ -6,7 +6,6 @@ from pathlib import Path
 
 import quickjs
 
-NPM = Path(__file__).with_name("npm")  # filled by hatch_build.py
 STACK = 900_000  # bytes, which is just under what a thread has on Windows
 
 

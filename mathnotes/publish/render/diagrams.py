@@ -9,8 +9,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mathnotes.problem import Mistake
-from mathnotes.publish.javascript import NPM, Program
+from mathnotes.publish.javascript import Program
 from mathnotes.publish.korean.breaks import Piece
+from mathnotes.publish.theme import NPM
 
 THEMES = {"light": "default", "dark": "dark"}  # ours, and Mermaid's
 FORMULA_OR_COMMENT = re.compile(r"^[ \t]*%%.*|\$\$(?P<tex>.+?)\$\$", re.MULTILINE)

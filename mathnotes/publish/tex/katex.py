@@ -4,7 +4,8 @@ import functools
 from pathlib import Path
 
 from mathnotes.problem import Mistake
-from mathnotes.publish.javascript import NPM, Program
+from mathnotes.publish.javascript import Program
+from mathnotes.publish.theme import NPM
 
 UNKNOWN = "Unknown command "
 

@@ -3,8 +3,7 @@
 import functools
 from pathlib import Path
 
-from mathnotes.publish.javascript import NPM
-
+NPM = Path(__file__).parent.with_name("npm")  # filled by hatch_build.py
 TEMPLATES = Path(__file__).with_name("templates")
 BOOK = Path(__file__).with_name("book.md")
 FOLDER = "assets/mathnotes"  # in the site
