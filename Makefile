@@ -25,7 +25,7 @@ test: .venv/has-site .venv/has-test
 	$(BIN)/pytest
 
 slow: .venv/has-site .venv/has-test
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -m slow --dist load
 
 lint: .venv/has-site .venv/has-test
 	$(BIN)/ruff check

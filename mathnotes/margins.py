@@ -41,7 +41,9 @@ def of_mean(samples: ArrayLike) -> Measured:
         low, high = (0, 1) if {low, high} <= {0, 1} else (low, high)
         if (hits := int((values == high).sum())) + (values == low).sum() == n:
             below, above = _binomial(hits, n)
-            candidates = [*candidates * bool(se), (below * (high - low), above * (high - low))]
+            if not se:
+                candidates = []
+            candidates.append((below * (high - low), above * (high - low)))
     stored = abs(mean) * float(np.finfo(given.dtype).eps) if given.dtype in (np.float32, np.float16) else 0.0
     below, above = (max(*side, stored) for side in zip(*candidates, strict=True))
     return mean, se, (below, above)
@@ -82,8 +84,11 @@ def of_sd(samples: ArrayLike) -> Measured:
     """The wider of the normal theory's limits and those of the mean squared deviation."""
     values = _flat(samples)
     n, (mean, error, _) = len(values), of_mean(values)
+    if n < 2:
+        return math.nan, math.nan, (0.0, 0.0)
     if not error > 0:
-        return (0.0, 0.0, (0.0, 0.0 if n > FEW else math.inf)) if n > 1 else (math.nan,) * 2 + ((0.0, 0.0),)
+        above = 0.0 if n > FEW else math.inf
+        return 0.0, 0.0, (0.0, above)
     sd = error * math.sqrt(n)
     _, se, (below, above) = of_mean(((values - mean) / sd) ** 2 * n / (n - 1))
     low, high = (n - 1) / special.chdtri(n - 1, [RISK, 1 - RISK])

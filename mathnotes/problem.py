@@ -28,4 +28,8 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     choices = sorted(known)
     if close := difflib.get_close_matches(name, choices, 1):
         return f"did you mean {close[0]!r}?"
-    return f"choose from {', '.join(choices[:8])}{', …' * (len(choices) > 8)}" if choices else "add one"
+    if not choices:
+        return "add one"
+    if len(choices) > 8:
+        choices = [*choices[:8], "…"]
+    return f"choose from {', '.join(choices)}"

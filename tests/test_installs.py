@@ -14,6 +14,9 @@ from tests.support import LABS, ROOT, Project, fetch, wait_for, words
 
 pytestmark = pytest.mark.slow
 
+# The quick tests have run on this one.
+OTHER_PYTHONS = [f"3.{minor}" for minor in range(11, 15) if minor != sys.version_info.minor]
+
 
 def call(*command, cwd):
     environment = {**os.environ, "MATHNOTES_CACHE": str(cwd / "cache"), "SITE_URL": ""}
@@ -66,15 +69,12 @@ def test_the_simulators_run_without_the_sites_tools(version, form, source, tmp_p
     assert set((tmp_path / "venv").rglob("*")) == installed  # so a read-only install will do
 
 
-@pytest.mark.parametrize("version", ["3.11", "3.12", "3.13", "3.14"])
+@pytest.mark.parametrize("version", OTHER_PYTHONS)
 def test_the_jobs_work_on_each_python(version, source, tmp_path):
     """They lean on audit events and on multiprocessing, which change from one version to the next."""
-    if version == "{}.{}".format(*sys.version_info):
-        tools = Path(sys.executable).parent
-    else:
-        tools = new_environment(version, tmp_path)
-        packages = f"{source}[site]", "hypothesis", "joblib", "pandas", "pytest", "pytest-xdist"
-        call(tools / "pip", "install", "--constraint", ROOT / "constraints.txt", *packages, cwd=tmp_path)
+    tools = new_environment(version, tmp_path)
+    packages = f"{source}[site]", "hypothesis", "joblib", "pandas", "pytest", "pytest-xdist"
+    call(tools / "pip", "install", "--constraint", ROOT / "constraints.txt", *packages, cwd=tmp_path)
     tests = "tests/publish/jobs", "tests/publish/plugin/test_only_what_is_shown.py"
     assert " passed" in call(
         tools / "python", "-m", "pytest", "-n0", "-p", "no:cacheprovider", *tests, cwd=source

@@ -59,7 +59,8 @@ def _arms(means: list[float], gaussian: bool) -> bandits.Arms:
         return bandits.Gaussian(means) if gaussian else bandits.Bernoulli(means)
     except ValueError as error:
         unbounded = not gaussian and any(mean < 0 or mean > 1 for mean in means)
-        raise ValueError(f"--arms: {error}{'; for other means, add --gaussian' * unbounded}") from None
+        hint = "; for other means, add --gaussian" if unbounded else ""
+        raise ValueError(f"--arms: {error}{hint}") from None
 
 
 def _policy(text: str) -> bandits.Policy:

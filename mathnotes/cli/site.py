@@ -13,7 +13,7 @@ from mathnotes.problem import Problem
 from mathnotes.publish import running
 from mathnotes.publish.jobs.job import Job
 from mathnotes.publish.project import Project
-from mathnotes.report import export
+from mathnotes.report import Report, export
 
 LISTED = 12  # files that a frozen result read
 
@@ -26,7 +26,8 @@ def run(notes: Sequence[str], seed: int, out: Path | None, as_json: bool) -> Non
     results = project.run(list(jobs.values()))
     _fail_on([result for result in results.values() if isinstance(result, Problem)])
 
-    reports = {name: results[job.name] for name, job in jobs.items()}
+    outcomes = {name: results[job.name] for name, job in jobs.items()}
+    reports = {name: outcome for name, outcome in outcomes.items() if isinstance(outcome, Report)}
     for name, report in reports.items():
         if out:
             write_files(report, out / name)

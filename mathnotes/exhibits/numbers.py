@@ -40,4 +40,6 @@ def show_parts(value: Any, spec: str = "") -> tuple[str, str]:
         raise Mistake(f"the value is {value}, not a finite number; check the calculation")
     digits = int(parsed["digits"]) if parsed["digits"] else None
     text, error = number_text(mean, se, digits, parsed["kind"] or "f")
-    return text, (error if se else "0") if isinstance(value, Estimate) else ""
+    if not isinstance(value, Estimate):
+        return text, ""
+    return text, error if se else "0"

@@ -73,8 +73,10 @@ class Table:
 
 def _shown(cell: Any, spec: str) -> tuple[str, str]:
     mean = cell.mean if isinstance(cell, Estimate) else cell
-    if isinstance(mean, float) and not math.isfinite(mean):
-        return "NaN" if math.isnan(mean) else "∞" if mean > 0 else "−∞", ""
+    if isinstance(mean, float) and math.isnan(mean):
+        return "NaN", ""
+    if isinstance(mean, float) and math.isinf(mean):
+        return "∞" if mean > 0 else "−∞", ""
     text, error = show_parts(
         mean if isinstance(cell, Estimate) and not math.isfinite(cell.se) else cell, spec
     )

@@ -26,8 +26,9 @@ class Ticks(Formatter):
             numbers = [0.0 if abs(number) < 1e-9 * (high - low) else number for number in numbers]
         seen = [abs(n) for n, value in zip(numbers, values, strict=True) if n and low <= value <= high]
         powers = bool(seen) and (min(seen) < 0.99e-4 or max(seen) > 1e13)
+        unit = "%" if self.percent else ""
         for digits in range(6, 18):
-            labels = [_label(number, digits, powers) + "%" * self.percent for number in numbers]
+            labels = [_label(number, digits, powers) + unit for number in numbers]
             read = [float(f"{number:.{digits}g}") for number in numbers]
             if all(abs(a - b) <= 1e-3 * (high - low) for a, b in zip(read, numbers, strict=True)):
                 break

@@ -62,7 +62,11 @@ def _solve(position: Position, known: dict[State, int]) -> int:
 def _value(game: type[Position], state: State, known: dict[State, int]) -> Generator[State, None, None]:
     """Put the value of `state` into `known`, yielding each position that must be there first."""
     results = [game.place(*state, move) for move in game._legal_moves(*state)]
-    highest = 1 if any(game.won(*result) for result in results) else -1 if results else 0
+    highest = -1
+    if not results:
+        highest = 0
+    elif any(game.won(*result) for result in results):
+        highest = 1
     for mover, other in results:
         if highest == 1:
             break

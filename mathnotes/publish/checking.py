@@ -10,7 +10,6 @@ from mathnotes.publish.read.document import Document
 from mathnotes.publish.render import typed
 from mathnotes.publish.render.luck import Mark
 from mathnotes.publish.render.world import World
-from mathnotes.report import Report
 
 
 class Checked(NamedTuple):
@@ -29,7 +28,7 @@ def check(project: Project, notes: Sequence[str], seeds: int) -> Checked:
     chosen = chosen or [document for document in world.documents.values() if not document.is_draft]
     world, pages, _ = contents.render(world, chosen)
 
-    outcomes = [world.result(job.name) for job in world.plan.jobs]
+    outcomes: list[object] = [world.result(job.name) for job in world.plan.jobs]
     remarks, marks = [], []
     for document in chosen:
         page = pages[document.source.uri]
@@ -40,13 +39,11 @@ def check(project: Project, notes: Sequence[str], seeds: int) -> Checked:
 
 
 def _typed_numbers(document: Document, world: World) -> Iterator[Problem]:
-    own = world.own(document.source.uri)
-    report = world.result(world.plan.reports[own].name) if isinstance(own, str) else None
-    values = typed.Values(report.values if isinstance(report, Report) else {})
-    for number in typed.numbers(document.tokens) if document.source.kind == "notes" else ():
+    if document.source.kind != "notes":
+        return
+    report = world.own_report(document.source.uri)
+    values = typed.Values(report.values if report else {})
+    for number in typed.numbers(document.tokens):
         matches = " or ".join(values.matches(number))
-        yield document.problem(
-            number.line,
-            f"{number.text} is typed; "
-            + (f"{matches} would print the same" if matches else "nothing computed matches"),
-        )
+        advice = f"{matches} would print the same" if matches else "nothing computed matches"
+        yield document.problem(number.line, f"{number.text} is typed; {advice}")

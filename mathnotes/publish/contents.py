@@ -49,7 +49,7 @@ def named_pages(name: str, world: World) -> list[Document]:
     for uri, document in world.documents.items():
         source = document.source
         names = slug(source.slug), slug(source.path.stem), slug(f"{source.kind}/{source.slug}")
-        files = [source.path, *(world.settings().root / job.file for job in world.plan.jobs_of(uri))]
+        files = [source.path, *(world.settings.root / job.file for job in world.plan.jobs_of(uri))]
         if wanted in names or path in files:
             found.append(document)
     if not found:

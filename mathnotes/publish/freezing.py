@@ -1,11 +1,12 @@
 """Computes a result for `mathnotes freeze`. Its pages are drawn too, since their claims may ask for further runs."""
 
+import contextlib
 import dataclasses
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from mathnotes.problem import Problem
+from mathnotes.problem import Mistake, Problem
 from mathnotes.publish.contents import Contents, named_pages
 from mathnotes.publish.jobs import frozen
 from mathnotes.publish.jobs.computing import finish
@@ -72,7 +73,7 @@ def freeze(project: Project, job: Job) -> Frozen:
     for _, run in sorted(runs.items()):
         if isinstance(run.outcome, Problem):
             break
-        if job.target == SCRIPT:
+        if job.target == SCRIPT and isinstance(run.outcome, Report):
             run = dataclasses.replace(run, outcome=_without_unshown_text(run.outcome, quoted))
         kept.append(run)
     read = frozen.save(project.root, job, kept)
@@ -83,8 +84,11 @@ def freeze(project: Project, job: Job) -> Frozen:
 def _uses(document: Document, job: Job, world: World) -> bool:
     if job in world.plan.jobs_of(document.source.uri):
         return True
-    names = ("".join(forms) for forms in QUOTED_NOTE.findall(document.text + str(document.meta)))
-    return any(experiment and experiment.job == job for experiment in map(world.experiment, names))
+    for forms in QUOTED_NOTE.findall(document.text + str(document.meta)):
+        with contextlib.suppress(Mistake):  # An unknown name is reported where the page is drawn.
+            if world.experiment("".join(forms)).job == job:
+                return True
+    return False
 
 
 def _without_unshown_text(report: Report, quoted: Collection[tuple[str, ...]]) -> Report:

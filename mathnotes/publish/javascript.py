@@ -24,7 +24,8 @@ class Program(threading.local):
         context.eval(f"{function}(...JSON.parse(given)).then(succeed, fail)")
         while context.execute_pending_job():
             pass
-        return json.loads(context.get("answer"))
+        answer: dict[str, str] = json.loads(context.get("answer"))
+        return answer
 
     def _loaded(self) -> quickjs.Context:
         if self._context is None:

@@ -16,7 +16,7 @@ def address() -> str:
     found = json.loads(record)
     repository = found.get("vcs_info")
     if not repository:
-        return found["url"]
+        return str(found["url"])
     url = f"{repository['vcs']}+{found['url']}"
     if "requested_revision" in repository:
         url += f"@{repository['requested_revision']}"

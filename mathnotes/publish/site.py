@@ -3,26 +3,23 @@
 import base64
 import dataclasses
 import posixpath
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from markdown_it.token import Token
-
-from mathnotes.problem import Mistake, Problem, unknown
+from mathnotes.problem import Mistake, Problem
 from mathnotes.publish import fonts, theme
 from mathnotes.publish.jobs.job import Job, Outcome
-from mathnotes.publish.korean.breaks import as_html, as_plain
-from mathnotes.publish.link import book, linking, search
+from mathnotes.publish.link import book, search
 from mathnotes.publish.read import citations
 from mathnotes.publish.read.document import Document
 from mathnotes.publish.read.reading import read
 from mathnotes.publish.read.source import Source
 from mathnotes.publish.render import addresses
-from mathnotes.publish.render.directives import item_name
+from mathnotes.publish.render.asking import Asking, Question, still_hold
 from mathnotes.publish.render.drawing import render
+from mathnotes.publish.render.introductions import introduce
 from mathnotes.publish.render.page import Page
-from mathnotes.publish.render.prose import Prose
-from mathnotes.publish.render.world import Asking, Card, CardPicture, World, same_answers, short
+from mathnotes.publish.render.world import World
 from mathnotes.report import Report, export
 
 
@@ -34,10 +31,28 @@ class Rendered(NamedTuple):
     problems: list[Problem]
 
 
+class Input(NamedTuple):
+    """All that a Document is made from. `markdown` is what a hook has made of its text."""
+
+    content: bytes
+    macros: Mapping[str, str]
+    markdown: str | None
+
+
+class Read(NamedTuple):
+    given: Input
+    document: Document
+
+
+class Drawn(NamedTuple):
+    answers: dict[Question, object]
+    page: Page
+
+
 class Site:
     def __init__(self) -> None:
-        self._read: dict[Source, tuple[Any, Document]] = {}
-        self._drawn: dict[Document, tuple[Any, Page]] = {}
+        self._read: dict[Source, Read] = {}
+        self._drawn: dict[Document, Drawn] = {}
 
     def read(
         self, sources: Iterable[Source], macros: Mapping[str, str], texts: Mapping[str, str] | None = None
@@ -45,12 +60,12 @@ class Site:
         """Each source's Document, by its uri. `texts` stand in for the Markdown of some, by uri too."""
         known, self._read = self._read, {}
         for source in sources:
-            given = source.path.read_bytes(), macros, (texts or {}).get(source.uri)
-            if source in known and known[source][0] == given:
+            given = Input(source.path.read_bytes(), macros, (texts or {}).get(source.uri))
+            if source in known and known[source].given == given:
                 self._read[source] = known[source]
             else:
-                self._read[source] = given, read(source, *given)
-        return {source.uri: document for source, (_, document) in self._read.items()}
+                self._read[source] = Read(given, read(source, *given))
+        return {source.uri: each.document for source, each in self._read.items()}
 
     def settle(
         self,
@@ -74,27 +89,27 @@ class Site:
     def render(self, world: World) -> Rendered:
         outcomes = [world.result(job.name) for job in (*fonts.jobs(), *world.plan.jobs)]
         problems = [each for each in (*world.plan.own.values(), *outcomes) if isinstance(each, Problem)]
-        settings = world.settings()
-        world.citations_ = citations.resolve(world.documents.values(), settings.root, settings.bibliography)
-        problems += world.citations_.problems
-        world.titles = {uri: _title(document, world) for uri, document in world.documents.items()}
-        world.summaries = {uri: _plain(each.summary, each, world) for uri, each in world.documents.items()}
-        world.cards_ = list(_cards(world, problems))
+        cited = citations.resolve(world.documents.values(), world.settings.root, world.settings.bibliography)
+        world, card_problems = introduce(dataclasses.replace(world, citations=cited))
+        problems += [*cited.problems, *card_problems]
+
         known, self._drawn = self._drawn, {}
         for document in world.documents.values():
-            if document in known and same_answers(known[document][0], world):
+            if document in known and still_hold(known[document].answers, world):
                 self._drawn[document] = known[document]
             else:
-                asking = Asking(world)
-                page = (
-                    Page(problems=list(document.problems))
-                    if document.is_foreign
-                    else render(document, asking)
-                )
-                self._drawn[document] = asking.answers, page
-        pages = {document.source.uri: page for document, (_, page) in self._drawn.items()}
+                self._drawn[document] = _draw(document, world)
+        pages = {document.source.uri: drawn.page for document, drawn in self._drawn.items()}
         problems += [problem for page in pages.values() for problem in page.problems]
         return Rendered(world, pages, problems)
+
+
+def _draw(document: Document, world: World) -> Drawn:
+    if document.is_foreign:
+        return Drawn({}, Page(problems=list(document.problems)))
+    asking = Asking(world)
+    page = render(document, asking)
+    return Drawn(asking.answers(), page)
 
 
 def made_files(world: World, pages: Collection[Page]) -> dict[str, bytes]:
@@ -102,9 +117,10 @@ def made_files(world: World, pages: Collection[Page]) -> dict[str, bytes]:
     made = {url: content for page in pages for url, content in page.files.items()}
     made |= theme.files()
     for job in fonts.jobs():
-        if isinstance(files := world.result(job.name), dict):
+        font = world.result(job.name)
+        if isinstance(font, dict):
             made |= {
-                f"{theme.FOLDER}/fonts/{file}": base64.b64decode(content) for file, content in files.items()
+                f"{theme.FOLDER}/fonts/{file}": base64.b64decode(content) for file, content in font.items()
             }
     targets = {link.target for page in pages for link in page.links if link.target.startswith("results/")}
     for url in targets - made.keys():
@@ -136,77 +152,11 @@ def _foreign(document: Document, html: str, page: Page, world: World) -> Page:
         for typed in (each for pair in attributes.items() for each in addresses.in_attribute(*pair)):
             line = document.text.count("\n", 0, max(document.text.find(posixpath.basename(typed)), 0)) + 1
             try:
-                target = addresses.resolve(typed, line, document.source, world, fetched=tag != "a", raw=True)
+                target = addresses.resolve(
+                    typed, line, document.source, Asking(world), fetched=tag != "a", raw=True
+                )
                 if target.link:
                     drawn.links.append(target.link._replace(href=typed))
             except Mistake as mistake:
                 drawn.problems.append(document.problem(line, str(mistake)))
     return drawn
-
-
-def _title(document: Document, world: World) -> str:
-    return _plain(document.title, document, world) or posixpath.basename(document.source.slug)
-
-
-def _plain(field: Sequence[Token], document: Document, world: World) -> str:
-    return as_plain(Prose(document, world).pieces(_without_links(field))).strip()
-
-
-def _without_links(tokens: Sequence[Token]) -> list[Token]:
-    """What of a title or a summary can stand on another page."""
-    kept = [token for token in tokens if token.type not in ("claim", "link_open", "link_close", "image")]
-    return [
-        token.copy(meta={**token.meta, "unlinked": True}) if token.type == "cited" else token
-        for token in kept
-    ]
-
-
-def _cards(world: World, problems: list[Problem]) -> Iterator[Card | str]:
-    folder = ""
-    for note in linking.in_order(world.documents, "notes/"):
-        source = note.source
-        if (own_folder := posixpath.dirname(source.slug)) != folder:
-            folder = own_folder
-            yield section_title(f"notes/{folder}", world)
-        if linking.is_section(note):
-            continue
-        try:
-            picture = _picture(note, world)
-        except Mistake as mistake:
-            picture = None
-            problems.append(note.field_problem("picture", str(mistake)))
-        yield Card(
-            source.uri,
-            source.url,
-            world.titles[source.uri],
-            as_html(Prose(note, world).pieces(_without_links(note.summary))),
-            picture,
-        )
-
-
-def _picture(note: Document, world: World) -> CardPicture | None:
-    """The figure that the front matter names, or else the first of its experiment's that the note shows."""
-    own = world.own(note.source.uri)
-    if not isinstance(own, str) or not isinstance(
-        report := world.result(world.plan.reports[own].name), Report
-    ):
-        return None
-    if "picture" in note.meta:
-        name = str(note.meta["picture"])
-        if name not in report.figures:
-            raise unknown("figure", name, report.figures)
-    else:
-        placed = (
-            token for token in note.tokens if token.type == "directive_block" and token.info == "figure"
-        )
-        shown = {item_name(token.content, report.figures) for token in placed}
-        name = next((each for each in report.figures if each in shown), "")
-    if not name:
-        return None
-    figure = report.figures[name]
-    svg, png = f"results/{own}/{name}.svg", f"results/{own}/{export.png_file(name)}"
-    return CardPicture(svg, png, figure.alt, figure.frames[figure.start])
-
-
-def section_title(folder: str, world: World) -> str:
-    return short(world.titles.get(f"{folder}/index.md", posixpath.basename(folder)))

@@ -7,9 +7,10 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, get_args
 
 from mathnotes.estimate import Estimate
+from mathnotes.exhibits.outputs import FrameCell, Output
 from mathnotes.exhibits.picture import Picture
 from mathnotes.exhibits.table import Table, describe, plain
 from mathnotes.problem import Mistake
@@ -62,7 +63,8 @@ class Report:
             raise Mistake(f"a note cannot refer to a value named {name!r}; choose another plain name")
         _add(self.values, name, plain(value, name))
         self.labels[f"={name}"] = label
-        self.exact += [name] * exact
+        if exact:
+            self.exact.append(name)
 
     def table(self, name: str, table: Table) -> None:
         """Add a table."""
@@ -139,7 +141,7 @@ def _drawn_data(parameter: str, drawings: Mapping[str, Any]) -> Table | None:
     return Table(columns, rows)
 
 
-TYPES = {kind.__name__: kind for kind in (Estimate, Table, Picture, Figure, Report)}
+TYPES = {kind.__name__: kind for kind in (Estimate, Table, Figure, Report, FrameCell, *get_args(Output))}
 
 
 def encode(item: Any) -> dict[str, Any]:

@@ -156,18 +156,18 @@ def _titles(contents: Contents, items: Sequence[Item]) -> dict[str, Path]:
         for d in documents
         if d.source.kind == "notes" and not d.is_draft
     ]
-    for item in (item for item in items if item.target.suffix == ".md"):
-        heading = re.search(r"(?m)^# +(.*)", item.text)
-        known.append(
-            (
-                pasted.title(item.text) if item.is_pasted else heading[1] if heading else item.target.stem,
-                item.target,
-            )
-        )
+    known += [(_title(item), item.target) for item in items if item.target.suffix == ".md"]
     return {name: path for title, path in reversed(known) for name in (title, short(title)) if name}
 
 
-def _write(item: Item, result: Report | Problem | None, titles: dict[str, Path]) -> None:
+def _title(item: Item) -> str:
+    if item.is_pasted:
+        return pasted.title(item.text)
+    heading = re.search(r"(?m)^# +(.*)", item.text)
+    return heading[1] if heading else item.target.stem
+
+
+def _write(item: Item, result: Outcome | None, titles: dict[str, Path]) -> None:
     text, copier, origin, folder = item.text, item.copier, item.origin.parent, item.target.parent
     if item.is_pasted:
         paths = {
@@ -190,7 +190,7 @@ def _write(item: Item, result: Report | Problem | None, titles: dict[str, Path])
     item.is_imported = True
 
 
-def _with_script(item: Item, text: str, result: Report | Problem | None) -> str:
+def _with_script(item: Item, text: str, result: Outcome | None) -> str:
     assert item.script
     front = FRONT_MATTER.match(text)
     own, body = (front[1], text[front.end() :]) if front else ("", f"\n\n{text}")

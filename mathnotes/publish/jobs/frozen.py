@@ -15,7 +15,7 @@ from typing import Any
 from mathnotes.problem import Mistake, Problem
 from mathnotes.publish.jobs import inputs
 from mathnotes.publish.jobs.inputs import Inputs
-from mathnotes.publish.jobs.job import Job
+from mathnotes.publish.jobs.job import Job, Outcome
 from mathnotes.publish.jobs.process import Finished
 from mathnotes.report.model import decode, encode
 
@@ -84,7 +84,7 @@ def load(root: Path, job: Job) -> Finished:
     return Finished(outcome, used, 0)
 
 
-def _checked(root: Path, job: Job, stored: dict[str, Any], used: Inputs) -> object:
+def _checked(root: Path, job: Job, stored: dict[str, Any], used: Inputs) -> Outcome:
     """`used` gains each file that is looked at, so that the preview notices when one is put right."""
     if stored["seed"] != job.seed - job.trial:
         raise Mistake(f"its result was frozen under seed {stored['seed']}, which is no longer the site's")
@@ -98,7 +98,8 @@ def _checked(root: Path, job: Job, stored: dict[str, Any], used: Inputs) -> obje
             raise Mistake(f"{_change(name, was, now)} since this result was frozen")
     if job.trial >= len(stored["runs"]):
         raise Mistake("a claim on a plain number needs more seeds than were frozen")
-    return json.loads(json.dumps(stored["runs"][job.trial]), object_hook=decode)
+    outcome: Outcome = json.loads(json.dumps(stored["runs"][job.trial]), object_hook=decode)
+    return outcome
 
 
 @functools.lru_cache(maxsize=4)
@@ -107,7 +108,7 @@ def _open(path: str, state: str) -> dict[str, Any]:
         raise Mistake("its page has `freeze: true`, and no result is frozen yet")
     damaged = Mistake("its frozen result is damaged, or was edited by hand")
     try:
-        stored = json.loads(Path(path).read_bytes())
+        stored: dict[str, Any] = json.loads(Path(path).read_bytes())
         version, checksum = stored.pop("format"), stored.pop("checksum", "")
     except (ValueError, KeyError, TypeError, AttributeError):
         raise damaged from None

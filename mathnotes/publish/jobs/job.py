@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from mathnotes.arguments import MAX_SEED
+from mathnotes.exhibits.outputs import Output
+from mathnotes.problem import Problem
+from mathnotes.report import Report
 
 EXPERIMENT = "mathnotes.publish.jobs.experiment:run"
 SCRIPT = "mathnotes.publish.jobs.script:run"
@@ -53,8 +56,8 @@ class Pending:
     name: str
 
 
-Outcome = Any
-"""A Report, the outputs of a lab's cells or the files of a font; or a Problem; or Pending."""
+Outcome = Report | list[list[Output]] | dict[str, str] | Problem | Pending
+"""A Report, the outputs of each cell of a lab, or the files of a font; or why there is none."""
 
 
 @dataclass(frozen=True)

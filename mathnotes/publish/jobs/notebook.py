@@ -11,6 +11,7 @@ import re
 from pathlib import Path
 from typing import Any
 
+from mathnotes.exhibits.outputs import Output
 from mathnotes.problem import Problem
 from mathnotes.publish.jobs import journal, outputs
 from mathnotes.publish.jobs.job import current
@@ -25,7 +26,9 @@ LAST = '__import__("builtins").print("finished")'
 _started: list[Any] = []  # the cells, as the converter reaches them
 
 
-def run(cells: list[tuple[str, list[str]]], folder: str, *, places: list[tuple[int, str]]) -> list[Any]:
+def run(
+    cells: list[tuple[str, list[str]]], folder: str, *, places: list[tuple[int, str]]
+) -> list[list[Output]]:
     """The outputs of each cell, given as its code and tags. `places` has each one's first line and its name."""
     if not cells:
         return []

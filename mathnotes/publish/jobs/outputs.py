@@ -1,16 +1,18 @@
-"""A cell's outputs, by MIME type, as the few kinds that a page can show.
-
-Each is a dict with one of the keys `text`, `error`, `markdown`, `picture`, `image`, `rows` or `refused`.
-"""
+"""Turns what Jupyter gives for a cell, by MIME type, into the few kinds of Output that a page can show."""
 
 import base64
 import io
+import itertools
 import re
 from html.parser import HTMLParser
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from mathnotes.exhibits.outputs import Frame, FrameCell, Image, Markdown, Output, Raised, Refused, Text
 from mathnotes.exhibits.picture import Picture
 from mathnotes.publish.jobs.terminal import as_displayed
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 PICTURE = "application/vnd.mathnotes.picture+json"
 IMAGES = {
@@ -24,55 +26,72 @@ PLACEHOLDER = re.compile(r"<[^<>]*\bobject\b[^<>]*>|<[\w.]+>")
 HANDLE = re.compile(r"[\[(\s]*(?:<(?:matplotlib|mpl_toolkits|Axes|BarContainer|Figure)|Text\()")
 
 
-def shown(outputs: list[Any]) -> list[dict[str, Any]]:
+def shown(given: list["NotebookNode"]) -> list[Output]:
     """What went to stderr names temporary files, and is left out. Printed text is joined however it arrived."""
-    found: list[dict[str, Any]] = []
-    for output in outputs:
-        if output.output_type == "error":
-            found.append({"error": as_displayed(f"{output.ename}: {output.evalue}")})
-        elif output.output_type != "stream":
-            found.append(_by_type(output.data, output.metadata))
-        elif output.name == "stdout" and found and "printed" in found[-1]:
-            found[-1]["printed"] += output.text
-        elif output.name == "stdout":
-            found.append({"printed": output.text})
-    if any("picture" in output for output in found):  # what plt.plot returns says nothing beside its figure
-        found = [output for output in found if not HANDLE.match(output.get("text", ""))]
-    return [{"text": as_displayed(each["printed"])} if "printed" in each else each for each in found if each]
+    given = [node for node in given if node.get("name") != "stderr"]
+    has_picture = any(PICTURE in node.get("data", {}) for node in given)
+    outputs: list[Output] = []
+    for kind, nodes in itertools.groupby(given, lambda node: node.output_type):
+        if kind == "stream":
+            outputs.append(Text(as_displayed("".join(node.text for node in nodes))))
+        elif kind == "error":
+            outputs += [Raised(as_displayed(f"{node.ename}: {node.evalue}")) for node in nodes]
+        else:
+            values = [_by_type(node.data, node.metadata) for node in nodes]
+            outputs += [value for value in values if _says_something(value, has_picture)]
+    return outputs
 
 
-def _by_type(data: dict[str, Any], metadata: dict[str, Any]) -> dict[str, Any]:
+def _says_something(value: Output, has_picture: bool) -> bool:
+    """What plt.plot returns says nothing beside its figure."""
+    if not isinstance(value, Text):
+        return True
+    if has_picture and HANDLE.match(value.text):
+        return False
+    return bool(value.text)
+
+
+def _by_type(data: dict[str, Any], metadata: dict[str, Any]) -> Output:
     if PICTURE in data:
-        return {"picture": Picture(**data[PICTURE])}
-    if (latex := data.get("text/latex", "").strip()) and "<table" not in data.get("text/html", ""):
-        alone = re.fullmatch(r"\$\$?(?:\\displaystyle)?([^$]*)\$\$?", latex)
-        return {"markdown": f"$$\n{alone[1].strip()}\n$$" if alone else latex}
+        return Picture(**data[PICTURE])
+    html = data.get("text/html", "")
+    latex = data.get("text/latex", "").strip()
+    if latex and "<table" not in html:
+        return Markdown(_as_display(latex))
     if "text/markdown" in data:
-        return {"markdown": data["text/markdown"]}
-    if kind := next((kind for kind in IMAGES if kind in data), None):
-        return _image(kind, data[kind], metadata.get(kind, {}))
-    if (rows := _Table(data.get("text/html", "")).rows) and not re.search(
-        "<(script|input)", data["text/html"]
-    ):
-        return {"rows": rows}
-    text, others = as_displayed(data.get("text/plain", "")), sorted(data.keys() - {"text/plain"})
-    if others and (not text or PLACEHOLDER.fullmatch(text) or others != ["text/html"]):
-        return {"refused": others[0]}
-    return {"refused": text} if text.startswith("<IPython.") else {"text": text} if text else {}
+        return Markdown(data["text/markdown"])
+    for kind in IMAGES:
+        if kind in data:
+            return _image(kind, data[kind], metadata.get(kind, {}))
+    rows = _Table(html).rows
+    if rows and not re.search("<(script|input)", html):
+        return Frame(rows)
+
+    text = as_displayed(data.get("text/plain", ""))
+    others = sorted(data.keys() - {"text/plain"})
+    text_will_do = others == ["text/html"] and text and not PLACEHOLDER.fullmatch(text)
+    if others and not text_will_do:
+        return Refused(others[0])
+    if text.startswith("<IPython."):
+        return Refused(text)
+    return Text(text)
 
 
-def _image(kind: str, content: str, asked: dict[str, Any]) -> dict[str, Any]:
-    from PIL import Image
+def _as_display(latex: str) -> str:
+    alone = re.fullmatch(r"\$\$?(?:\\displaystyle)?([^$]*)\$\$?", latex)
+    if not alone:
+        return latex
+    return f"$$\n{alone[1].strip()}\n$$"
+
+
+def _image(kind: str, content: str, asked: dict[str, Any]) -> Image:
+    import PIL.Image
 
     if kind == "image/svg+xml":
-        return {"image": base64.b64encode(content.encode()).decode(), "suffix": "svg", "size": None}
-    image = Image.open(io.BytesIO(base64.b64decode(content)))
+        return Image(base64.b64encode(content.encode()).decode(), "svg", [])
+    image = PIL.Image.open(io.BytesIO(base64.b64decode(content)))
     width = asked["width"] if isinstance(asked.get("width"), int) else image.width
-    return {
-        "image": content,
-        "suffix": IMAGES[kind],
-        "size": [width, round(image.height * width / image.width)],
-    }
+    return Image(content, IMAGES[kind], [width, round(image.height * width / image.width)])
 
 
 class _Table(HTMLParser):
@@ -80,8 +99,8 @@ class _Table(HTMLParser):
 
     def __init__(self, html: str) -> None:
         super().__init__()
-        self.rows: list[list[dict[str, Any]]] = []
-        self.cell: dict[str, Any] | None = None
+        self.rows: list[list[FrameCell]] = []
+        self.cell: FrameCell | None = None
         self.colours = {
             name: "; ".join(re.findall(r"(?<![\w-])(?:background-color|color): [#\w]+", body))
             for names, body in re.findall(r"((?:#T_\w+,? )+)\{([^}]*)\}", html)
@@ -94,17 +113,17 @@ class _Table(HTMLParser):
         if tag == "tr":
             self.rows.append([])
         elif tag in ("th", "td") and self.rows:
-            given = dict(attrs)
-            kept: dict[str, str | None] = {
-                name: given[name] for name in ("colspan", "rowspan") if name in given
-            }
-            kept |= {"style": style} if (style := self.colours.get(given.get("id") or "")) else {}
-            self.cell = {"tag": tag, "attributes": kept, "text": ""}
+            given = {name: value or "" for name, value in attrs}
+            kept: dict[str, str] = {name: given[name] for name in ("colspan", "rowspan") if name in given}
+            if style := self.colours.get(given.get("id", "")):
+                kept["style"] = style
+            self.cell = FrameCell(tag, kept, "")
             self.rows[-1].append(self.cell)
 
     def handle_endtag(self, tag: str) -> None:
-        self.cell = None if tag in ("th", "td") else self.cell
+        if tag in ("th", "td"):
+            self.cell = None
 
     def handle_data(self, data: str) -> None:
         if self.cell:
-            self.cell["text"] += data
+            self.cell.text += data

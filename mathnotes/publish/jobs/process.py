@@ -85,7 +85,8 @@ class Run:
             return Problem(self.job.file, 1, f"its process ended with status {status} and no result")
         if "problem" in answer:
             return Problem(*answer["problem"])
-        return answer["result"]
+        result: Outcome = answer["result"]
+        return result
 
 
 def _variables(order: Order) -> dict[str, str]:

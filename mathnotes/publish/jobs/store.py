@@ -12,10 +12,7 @@ from mathnotes.publish.jobs.process import Finished
 from mathnotes.report.model import decode, encode
 
 # What is stored has the fields of this version's classes, so another version must not read it.
-FORMS = [
-    *cache.ROOT.glob("mathnotes/report/*.py"),
-    *cache.ROOT.glob("mathnotes/exhibits/*.py"),
-]  # of a result
+FORMS = [*cache.ROOT.glob("mathnotes/report/*.py"), *cache.ROOT.glob("mathnotes/exhibits/*.py")]
 VERSION = cache.digest(*(path.read_bytes() for path in sorted(FORMS)))
 
 

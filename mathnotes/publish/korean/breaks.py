@@ -28,7 +28,10 @@ def agreed(pieces: Sequence[Piece]) -> list[Piece]:
         if piece.role == "text" and value is not None:
             rest = piece.plain.lstrip("’”'\"").removeprefix(" ")
             piece = piece._replace(plain=piece.plain.removesuffix(rest) + agree(value, rest))
-        value = piece.plain if piece.role == "value" else value if piece.role == "closer" else None
+        if piece.role == "value":
+            value = piece.plain
+        elif piece.role != "closer":
+            value = None
         done.append(piece)
     return done
 

@@ -9,6 +9,7 @@ from markupsafe import Markup
 from mathnotes.publish.link import linking
 from mathnotes.publish.link.chapters import Binding, BoundNote, anchor_in_book, chapter_anchor, rebind
 from mathnotes.publish.read.document import Document
+from mathnotes.publish.read.order import in_order, is_section
 from mathnotes.publish.render import blocks, citing
 from mathnotes.publish.render.page import Entry, Heading, Page
 from mathnotes.publish.render.world import Settings, World, short
@@ -40,7 +41,7 @@ def bind(book: Document, world: World, pages: Mapping[str, Page]) -> Page:
         for each in chapters
     )
     binding = Binding(book.source.url, bound_notes, frozenset(entries))
-    bound = Page(top=_cover(world.settings()), headings=[Heading(2, CONTENTS, "차례")])
+    bound = Page(top=_cover(world.settings), headings=[Heading(2, CONTENTS, "차례")])
     parts = [_contents(chapters, bool(entries))]
     footers = [BARE_COVER]
     for chapter in chapters:
@@ -61,11 +62,11 @@ def bind(book: Document, world: World, pages: Mapping[str, Page]) -> Page:
 def _chapters(world: World, pages: Mapping[str, Page]) -> list[Chapter]:
     chapters: list[Chapter] = []
     count = 0
-    for note in linking.in_order(world.documents, "notes/"):
+    for note in in_order(world.documents, "notes/"):
         if note.is_draft:
             continue
         label = ""
-        if not linking.is_section(note):
+        if not is_section(note):
             count += 1
             label = f"{count}장"
         uri = note.source.uri

@@ -4,12 +4,12 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 from markupsafe import Markup
 
 from mathnotes.problem import Problem, suggestion, unknown
 from mathnotes.publish.read.document import Document
+from mathnotes.publish.read.order import in_order, is_section
 from mathnotes.publish.read.source import address_key
 from mathnotes.publish.render import blocks, recipe
 from mathnotes.publish.render.drawing import notebook_url
@@ -17,7 +17,6 @@ from mathnotes.publish.render.page import Link, Page
 from mathnotes.publish.render.world import World, short
 
 UNCHANGED = "그 뒤로 코드와 자료가 바뀌지 않았음을 빌드할 때 확인했다."
-_DIGITS = re.compile(r"(\d+)")
 
 
 class Linked:
@@ -47,7 +46,7 @@ class Linked:
             own = self.world.own(note.source.uri)
             if "script" in note.meta and isinstance(own, str) and not is_section(note):
                 file = self.world.plan.reports[own].file
-                yield script_url(own, file), self.world.settings().root / file
+                yield script_url(own, file), self.world.settings.root / file
 
     def _dead_links(self, uri: str, files: Collection[str]) -> Iterator[tuple[Link, Problem]]:
         document = self.documents[uri]
@@ -159,28 +158,6 @@ def _with_mark(html: str, link: Link, problem: Problem) -> str:
 
 def script_url(name: str, file: str) -> str:
     return f"results/{name}/{posixpath.basename(file)}"
-
-
-def is_section(document: Document) -> bool:
-    """The `index.md` of a folder gives it its title and its `order`."""
-    return posixpath.basename(document.source.slug) == "index"
-
-
-def in_order(documents: Mapping[str, Document], folder: str) -> list[Document]:
-    """The pages below a folder: by `order` and then by name, and each subfolder's after those. A lab takes its note's."""
-
-    def rank(uri: str) -> tuple[float, str]:
-        stem = posixpath.splitext(uri)[0]
-        twins = (documents.get(each) for each in (uri, f"notes/{stem.removeprefix('labs/')}.md"))
-        order = next((d.meta["order"] for d in twins if d and "order" in d.meta), float("inf"))
-        return order, "".join(part.zfill(12) if part.isdecimal() else part for part in _DIGITS.split(stem))
-
-    def place(document: Document) -> list[tuple[Any, ...]]:
-        *folders, _ = document.source.uri.split("/")
-        above = [(1, *rank("/".join([*folders[: i + 1], "index.md"]))) for i in range(len(folders))]
-        return [*above, (-1,) if is_section(document) else (0, *rank(document.source.uri))]
-
-    return sorted((d for uri, d in documents.items() if uri.startswith(folder)), key=place)
 
 
 def _download(title: str, document: Document, url: str) -> Markup:

@@ -19,13 +19,13 @@ def description(uri: str, page: Page, world: World) -> str:
         return summary
     paragraphs = [text for section in page.sections for text in section.paragraphs]
     if not paragraphs:
-        return world.settings().description
+        return world.settings.description
     return textwrap.shorten(paragraphs[0], LENGTH, placeholder=" …")
 
 
 def open_graph(uri: str, text: str, world: World, published: Collection[str]) -> Markup:
     """`text` is the description. Addresses must be whole, so there are none unless the site's own is known."""
-    settings = world.settings()
+    settings = world.settings
     source = world.documents[uri].source
     facts = {
         "type": "article" if source.kind else "website",
@@ -48,5 +48,5 @@ def open_graph(uri: str, text: str, world: World, published: Collection[str]) ->
 
 
 def _picture(uri: str, world: World) -> CardPicture | None:
-    cards = (card for card in world.cards() if isinstance(card, Card))
+    cards = (card for card in world.cards if isinstance(card, Card))
     return next((card.picture for card in cards if card.uri == uri), None)

@@ -9,10 +9,10 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 
 from mathnotes.problem import Problem, suggestion
-from mathnotes.publish.link.linking import in_order
 from mathnotes.publish.options import problem_at
+from mathnotes.publish.read.order import in_order
+from mathnotes.publish.render.introductions import section_title
 from mathnotes.publish.render.world import World, short
-from mathnotes.publish.site import section_title
 
 USUAL_FOLDERS = ("notes/", "labs/", "manual/")  # A site may list these before it has pages in them.
 

@@ -81,7 +81,7 @@ class Preview:
         """Keep what the build under way has made, to be served once MkDocs has finished it."""
         world = rendered.world
         self.keeper.keep_only(world.results.keys())
-        self._bibliographies = world.citations_.files
+        self._bibliographies = world.citations.files
         pages = {world.documents[uri].source.url: page for uri, page in rendered.pages.items()}
         shared = repr((self._seen.others, self._builds_for_other_watches))
         self._built = Snapshot(self._folders[-1], pages, made, rendered.problems, shared)

@@ -64,7 +64,7 @@ class Theming(BytecodeCache):
                     env.loader.get_source(env, ASKED[field].format(name := page.meta[field]))
                 except TemplateNotFound:
                     del page.meta[field]
-                    hint = "; name its set too, as in material/dice-5" * (field == "icon")
+                    hint = "; name its set too, as in material/dice-5" if field == "icon" else ""
                     yield documents[uri].field_problem(field, f"the theme has no {field} {name!r}{hint}")
 
     def reuse(self, env: Environment, config: MkDocsConfig, pages: Mapping[str, Page]) -> None:

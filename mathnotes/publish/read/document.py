@@ -64,7 +64,8 @@ class Document:
     @property
     def language(self) -> str:
         """Empty where it is the site's own."""
-        return self.meta.get("lang", "en" if self.source.kind == "manual" else "")
+        usual = "en" if self.source.kind == "manual" else ""
+        return str(self.meta.get("lang") or usual)
 
     def place(self, line: int) -> tuple[int, str]:
         return self.places[min(line, len(self.places)) - 1] if self.places else (line, "")

@@ -56,7 +56,8 @@ def of_notebook(text: str, document: Document) -> list[Any]:
         if cell.cell_type != "raw" and not (cell.cell_type == "markdown" and "remove-cell" in _tags(cell)):
             # The comment ends any list.
             own = [*_with_attachments(source, cell).split("\n"), "", "<!---->", ""]
-            first, name = line - (cell.cell_type == "code"), f"cell {number}: " * (suffix == ".ipynb")
+            first = line - 1 if cell.cell_type == "code" else line  # Code has gained a fence above it.
+            name = f"cell {number}: " if suffix == ".ipynb" else ""
             document.places += [(max(first + i, 1), name) for i in range(len(own))]
             lines += own
     document.text = "\n".join(lines)

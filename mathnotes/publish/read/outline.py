@@ -65,8 +65,10 @@ def prepare(token: Token, known: macros.Macros, equations: Iterator[int]) -> lis
 
 def bad_tex(tex: str, mistake: Mistake) -> str:
     short = " ".join(tex.split())
+    if len(short) > 80:
+        short = f"{short[:80]} …"
     hint = "; correct it, or define it under `macros`" if str(mistake).startswith(UNKNOWN) else ""
-    return f"bad LaTeX in `{short[:80]}{' …' * (len(short) > 80)}`: {mistake}{hint}"
+    return f"bad LaTeX in `{short}`: {mistake}{hint}"
 
 
 def slug(text: str) -> str:

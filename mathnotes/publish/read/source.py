@@ -134,7 +134,7 @@ def is_draft_folder(folder: Path, docs: Path, meta_file: str = META_FILE) -> boo
             line, message = front.wrong[field]
             raise Problem(name, line - 1, message)
         if "draft" in front.fields:
-            return front.fields["draft"]
+            return bool(front.fields["draft"])
     return docs in folder.parents and is_draft_folder(folder.parent, docs, meta_file)
 
 

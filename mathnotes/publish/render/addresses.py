@@ -5,12 +5,13 @@ import re
 import unicodedata
 from collections.abc import Callable
 from html.parser import HTMLParser
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 from mathnotes.problem import Mistake
 from mathnotes.publish.read.outline import slug
 from mathnotes.publish.read.source import Source
+from mathnotes.publish.render.asking import Asking
 from mathnotes.publish.render.page import Link
 from mathnotes.publish.syntax.rules.directives import TEMPLATE
 
@@ -25,7 +26,9 @@ class Target(NamedTuple):
     link: Link | None = None
 
 
-def resolve(typed: str, line: int, source: Source, world: Any, *, fetched: bool, raw: bool = False) -> Target:
+def resolve(
+    typed: str, line: int, source: Source, world: Asking, *, fetched: bool, raw: bool = False
+) -> Target:
     """A path is taken from the source file, or if no file is there from the page's address; in `raw` HTML the reverse."""
     written = _decoded(typed)
     if "{{" in written or "{%" in written:
@@ -52,47 +55,56 @@ def resolve(typed: str, line: int, source: Source, world: Any, *, fetched: bool,
     )
     if not path:
         return _inside(source.uri, anchor, Link(line, written, ""), source, world)
-    if (world.address(uri) is not None or world.is_draft(uri)) and not (
-        raw and world.address(by_address) is not None
-    ):
+    is_file = world.address(uri) is not None or world.is_draft(uri)
+    is_address = raw and world.address(by_address) is not None
+    if is_file and not is_address:
         return _inside(uri, anchor, Link(line, written, ""), source, world)
     return Target(typed, "", Link(line, written, by_address, anchor, typed))
 
 
-def wiki(typed: str, line: int, source: Source, world: Any) -> Target:
+def wiki(typed: str, line: int, source: Source, world: Asking) -> Target:
     name, _, heading = (part.strip() for part in typed.partition("#"))
-    near = posixpath.normpath(posixpath.join(posixpath.dirname(source.uri), name))
-    found = (
-        [source.uri]
-        if not name
-        else world.named(near)
-        if "/" in name and world.named(near)
-        else world.named(name)
-    )
+    uri = source.uri
+    if name:
+        uri = _meant_by(name, typed, bool(heading), source, world)
+    anchor = heading.rpartition("#")[2]
+    if not anchor.startswith("^") and not world.label(uri, anchor):
+        anchor = slug(anchor)
+    return _inside(uri, world.anchor(uri, anchor), Link(line, f"[[{typed}]]", ""), source, world)
+
+
+def _meant_by(name: str, typed: str, has_heading: bool, source: Source, world: Asking) -> str:
+    """Of the pages and files that go by the name, the nearest one wins, and a note before its lab."""
+    found = world.named(name)
+    if "/" in name:
+        near = posixpath.normpath(posixpath.join(posixpath.dirname(source.uri), name))
+        found = world.named(near) or found
     if not found:
         raise Mistake(f"dead link [[{typed}]]: no page or file in docs/ has that name or title")
-    # The nearest one wins, and a note before its lab.
-    ranks = {
-        uri: (-len(posixpath.commonpath([uri, source.uri])), not uri.startswith("notes/")) for uri in found
-    }
-    best = [uri for uri in found if ranks[uri] == min(ranks.values())] if found != [source.uri] else found
+
+    def distance(uri: str) -> tuple[int, bool]:
+        return -len(posixpath.commonpath([uri, source.uri])), not uri.startswith("notes/")
+
+    least = min(map(distance, found))
+    best = [uri for uri in found if distance(uri) == least]
     others = [uri for uri in found if uri != source.uri]
-    best = others if best == [source.uri] and len(others) == 1 and not heading else best
+    if best == [source.uri] and len(others) == 1 and not has_heading:
+        return others[0]  # A lab means its note, and not itself.
     if len(best) > 1:
         raise Mistake(f"[[{name}]] may be {' or '.join(best[:3])}; add its folder")
-    heading = heading.rpartition("#")[2]
-    anchor = heading if heading.startswith("^") or world.label(best[0], heading) else slug(heading)
-    return _inside(best[0], world.anchor(best[0], anchor), Link(line, f"[[{typed}]]", ""), source, world)
+    return best[0]
 
 
-def _inside(uri: str, anchor: str, link: Link, source: Source, world: Any) -> Target:
-    if uri != source.uri and world.is_draft(uri) and not world.is_draft(source.uri):
-        raise Mistake(f"{uri} is a draft, so this link would be dead; remove the link, or publish the draft")
+def _inside(uri: str, anchor: str, link: Link, source: Source, world: Asking) -> Target:
     url = world.address(uri)
-    href = ("" if uri == source.uri and anchor else source.link(url)) + f"#{quote(anchor, safe=':')}" * bool(
-        anchor
-    )
-    return Target(href or "#", uri, link._replace(target=url, anchor=anchor, href=href or "#"))
+    is_hidden = uri != source.uri and world.is_draft(uri) and not world.is_draft(source.uri)
+    if url is None or is_hidden:
+        raise Mistake(f"{uri} is a draft, so this link would be dead; remove the link, or publish the draft")
+    href = source.link(url)
+    if anchor:
+        page = "" if uri == source.uri else href
+        href = f"{page}#{quote(anchor, safe=':')}"
+    return Target(href, uri, link._replace(target=url, anchor=anchor, href=href))
 
 
 def _decoded(text: str) -> str:
@@ -130,14 +142,23 @@ def in_html(html: str) -> list[str]:
     return [address for name, value in attributes for address in in_attribute(name, value)]
 
 
+class Tag(NamedTuple):
+    """A start tag, as it was `typed`. `line` counts from 0."""
+
+    name: str
+    attributes: dict[str, str]
+    typed: str
+    line: int
+
+
 class Tags(HTMLParser):
-    """The start tags in some HTML, each with its attributes, its text as typed and its line from 0."""
+    """The start tags in some HTML."""
 
     def __init__(self, html: str) -> None:
         super().__init__()
-        self.found: list[tuple[str, dict[str, str], str, int]] = []
+        self.found: list[Tag] = []
         self.feed(html)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name: value or "" for name, value in attrs}
-        self.found.append((tag, attributes, self.get_starttag_text() or "", self.getpos()[0] - 1))
+        self.found.append(Tag(tag, attributes, self.get_starttag_text() or "", self.getpos()[0] - 1))

@@ -68,4 +68,6 @@ def _read(root: Path, module: str) -> ast.Module:
         ) from None
 
 
-_parse = functools.lru_cache(maxsize=128)(ast.parse)
+@functools.lru_cache(maxsize=128)
+def _parse(source: bytes) -> ast.Module:
+    return ast.parse(source)

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from mathnotes import cache
+from mathnotes.exhibits.outputs import Frame, FrameCell
 from mathnotes.exhibits.picture import Picture
 from mathnotes.numerals import typeset
 from mathnotes.problem import Problem
@@ -29,7 +30,7 @@ class Origin(NamedTuple):
         return f'mathnotes run "{self.name}"' if " " in self.name else f"mathnotes run {self.name}"
 
 
-def tag(name: str, attributes: Mapping[str, Any]) -> Markup:
+def tag(name: str, attributes: Mapping[str, object]) -> Markup:
     return Markup("<{}{}>").format(
         name, join(Markup(' {}="{}"').format(*pair) for pair in attributes.items())
     )
@@ -60,7 +61,7 @@ def claim(number: int, mark: Mark, rule: str) -> Markup:
 def table(item: Table, text: Callable[[str], Markup]) -> Markup:
     """`text` draws a heading or a cell of text."""
 
-    def cell(given: Any, value: str, error: str) -> Markup:
+    def cell(given: object, value: str, error: str) -> Markup:
         spread = Markup(' <span class="se">± {}</span>').format(typeset(error)) if error else ""
         return text(given) if isinstance(given, str) else Markup("{}{}").format(typeset(value), spread)
 
@@ -82,15 +83,16 @@ def table(item: Table, text: Callable[[str], Markup]) -> Markup:
     return whole.format(head, join(rows))
 
 
-def frame(rows: Sequence[Sequence[Mapping[str, Any]]], text: Callable[[str], Markup]) -> Markup:
+def frame(item: Frame, text: Callable[[str], Markup]) -> Markup:
     """A table that a lab's cell displayed. `text` draws what a cell holds."""
-    cells = (
-        join(tag(c["tag"], c["attributes"]) + text(c["text"].strip()) + Markup(f"</{c['tag']}>") for c in row)
-        for row in rows
-    )
-    return Markup('<div class="scroll"><table class="numbers frame">{}</table></div>').format(
-        join(map(Markup("<tr>{}</tr>").format, cells))
-    )
+
+    def cell(given: FrameCell) -> Markup:
+        return Markup("{}{}</{}>").format(
+            tag(given.tag, given.attributes), text(given.text.strip()), given.tag
+        )
+
+    rows = join(Markup("<tr>{}</tr>").format(join(map(cell, row))) for row in item.rows)
+    return Markup('<div class="scroll"><table class="numbers frame">{}</table></div>').format(rows)
 
 
 def figure(number: str, name: str, item: Figure, folder: str) -> Markup:
@@ -156,7 +158,8 @@ def origin(title: str, files: Sequence[str], settings: dict[str, str], made: Ori
 
 
 def output(text: str, kind: str = "") -> Markup:
-    return Markup('<pre class="output scroll{}">{}</pre>').format(f" {kind}" * bool(kind), text.rstrip("\n"))
+    classes = f"output scroll {kind}".rstrip()
+    return Markup('<pre class="{}">{}</pre>').format(classes, text.rstrip("\n"))
 
 
 def links(title: str, targets: Iterable[tuple[str, str]], empty: str = "없다") -> Markup:
@@ -190,6 +193,6 @@ def problems(found: Sequence[Problem]) -> Markup:
     listed = join(
         Markup('<pre data-problem="{}">{}</pre>').format(cache.digest(str(p)), str(p)) for p in found[:50]
     )
-    count = f"{len(found)} mistake{'s' * (len(found) > 1)}"
+    count = "1 mistake" if len(found) == 1 else f"{len(found)} mistakes"
     panel = '<details class="problems" role="alert" lang="en" open><summary>{}</summary>{}</details>'
     return Markup(panel).format(f"The site does not build: {count}.", listed)

@@ -2,12 +2,14 @@
 
 import base64
 from collections.abc import Callable
-from typing import Any
+from typing import assert_never
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
 from mathnotes.exercises import RIGHT
+from mathnotes.exhibits.outputs import Frame, Image, Markdown, Output, Raised, Refused, Text
+from mathnotes.exhibits.picture import Picture
 from mathnotes.numerals import typeset
 from mathnotes.problem import Mistake
 from mathnotes.publish.korean.breaks import Piece
@@ -17,71 +19,107 @@ from mathnotes.publish.render.prose import Prose
 from mathnotes.publish.syntax.rules.code import highlight
 from mathnotes.report import export
 
-FOLD = Markup('<details class="solution"><summary>{}</summary>{}</details>')
+FOLDED_WHOLE = {"solution": "풀이", "check": "채점 코드", "hide-cell": "코드와 결과"}  # a title for each tag
+HAS_NAN = "this cell's output has a NaN; look for a division by zero, or tag the cell allow-nan to show it"
 CAN_SHOW = (
     "a lab shows text, tables, formulas, Markdown and images; "
     "save an animation as a GIF, or tag the cell remove-output"
 )
 
+DrawMarkdown = Callable[[str, Token], str]
 
-def draw(prose: Prose, token: Token, markdown: Callable[[str, Token], str]) -> str:
+
+def draw(prose: Prose, token: Token, markdown: DrawMarkdown) -> str:
     """`markdown` draws what a cell displayed as Markdown."""
-    cell = prose.document.cells[number := token.meta["number"]]
-    tags = set(cell.tags)
-
-    def outputs(_: Token) -> Piece:
-        results = prose.result(prose.world.lab(prose.source.uri))
-        if "check" in tags and not any(RIGHT in output.get("text", "") for output in results[number]):
-            raise Mistake(
-                f"the solution does not pass this check: {' '.join(o.get('text', '') for o in results[number])}"
-            )
-        shown = [] if tags & {"remove-cell", "remove-output", "check"} else results[number]
-        return Piece("other", "".join(one(f"{number + 1}-{i}", output) for i, output in enumerate(shown, 1)))
-
-    def in_frame(text: str) -> Markup:
-        return prose.foreign_text(text) if "$" in text else Markup.escape(typeset(text))
-
-    def one(name: str, output: dict[str, Any]) -> str:
-        texts = [output.get("text", ""), *(each["text"] for row in output.get("rows", []) for each in row)]
-        if any(map(NAN.search, texts)) and "allow-nan" not in tags:
-            raise Mistake(
-                "this cell's output has a NaN; look for a division by zero, or tag the cell allow-nan to show it"
-            )
-        if "refused" in output:
-            raise Mistake(f"this cell's output ({output['refused']}) cannot be shown: {CAN_SHOW}")
-        if "markdown" in output:
-            return f'<div class="displayed">{markdown(output["markdown"], token)}</div>'
-        if "rows" in output:
-            return blocks.frame(output["rows"], in_frame)
-        if "text" in output or "error" in output:
-            return blocks.output(
-                output.get("text") or output.get("error", ""), "raised" * ("error" in output)
-            )
-        return _image(prose, token, f"labs/{prose.source.slug}/figure-{name}", output, cell.alt)
-
-    code = Markup("" if tags & {"remove-cell", "remove-input"} else highlight(cell.code + "\n", "python"))
-    shown = Markup("" if "exercise" in tags else prose.attempt(token, outputs).html)
-    code = FOLD.format("코드", code) if "hide-input" in tags and code else code
-    shown = FOLD.format("결과", shown) if "hide-output" in tags and shown else shown
-    fold = next(
-        (
-            title
-            for tag, title in (("solution", "풀이"), ("check", "채점 코드"), ("hide-cell", "코드와 결과"))
-            if tag in tags
-        ),
-        "",
-    )
-    return FOLD.format(fold, code + shown) if fold and code + shown else code + shown
+    return _Cell(prose, token, markdown).html()
 
 
-def _image(prose: Prose, token: Token, stem: str, output: dict[str, Any], alt: str) -> str:
-    picture = output.get("picture")
-    if not (alt := alt.strip() or (picture.alt if picture else "")):
-        prose.lacks_alt(token, "this cell's figure")
-    url = f"{stem}.{output.get('suffix', 'svg')}"
-    prose.page.files[url] = picture.svg.encode() if picture else base64.b64decode(output["image"])
-    if picture:
-        prose.page.files |= {export.wide_file(url): picture.wide.encode()} if picture.wide else {}
-        return blocks.picture(prose.source.link(url), alt, picture)
-    size = dict(zip(("width", "height"), output["size"] or (), strict=False))
-    return blocks.tag("img", {"class": "drawing paper", "src": prose.source.link(url), "alt": alt, **size})
+class _Cell:
+    def __init__(self, prose: Prose, token: Token, markdown: DrawMarkdown) -> None:
+        self.prose = prose
+        self.token = token
+        self.markdown = markdown
+        self.index: int = token.meta["number"]
+        self.cell = prose.document.cells[self.index]
+        self.tags = set(self.cell.tags)
+
+    def html(self) -> str:
+        code, outputs = Markup(), Markup()
+        if not self.tags & {"remove-cell", "remove-input"}:
+            code = Markup(highlight(self.cell.code + "\n", "python"))
+        if "exercise" not in self.tags:
+            outputs = Markup(self.prose.attempt(self.token, lambda _: self._outputs()).html)
+        if "hide-input" in self.tags:
+            code = _folded("코드", code)
+        if "hide-output" in self.tags:
+            outputs = _folded("결과", outputs)
+        for tag, title in FOLDED_WHOLE.items():
+            if tag in self.tags:
+                return _folded(title, code + outputs)
+        return code + outputs
+
+    def _outputs(self) -> Piece:
+        outputs = self.prose.lab_outputs()[self.index]
+        if "check" in self.tags:
+            said = " ".join(output.text for output in outputs if isinstance(output, Text))
+            if RIGHT not in said:
+                raise Mistake(f"the solution does not pass this check: {said}")
+        if self.tags & {"remove-cell", "remove-output", "check"}:
+            return Piece("other")
+        return Piece(
+            "other", "".join(self._output(output, number) for number, output in enumerate(outputs, 1))
+        )
+
+    def _output(self, output: Output, number: int) -> str:
+        stem = f"labs/{self.prose.source.slug}/figure-{self.index + 1}-{number}"
+        match output:
+            case Text():
+                self._refuse_nan(output.text)
+                return blocks.output(output.text)
+            case Raised():
+                return blocks.output(output.text, "raised")
+            case Markdown():
+                return f'<div class="displayed">{self.markdown(output.text, self.token)}</div>'
+            case Frame():
+                return blocks.frame(output, self._in_frame)
+            case Picture():
+                return self._picture(output, f"{stem}.svg")
+            case Image():
+                return self._image(output, f"{stem}.{output.suffix}")
+            case Refused():
+                raise Mistake(f"this cell's output ({output.kind}) cannot be shown: {CAN_SHOW}")
+        assert_never(output)
+
+    def _refuse_nan(self, text: str) -> None:
+        if NAN.search(text) and "allow-nan" not in self.tags:
+            raise Mistake(HAS_NAN)
+
+    def _in_frame(self, text: str) -> Markup:
+        self._refuse_nan(text)
+        if "$" in text:
+            return self.prose.foreign_text(text)
+        return Markup.escape(typeset(text))
+
+    def _picture(self, picture: Picture, url: str) -> str:
+        self.prose.page.files[url] = picture.svg.encode()
+        if picture.wide:
+            self.prose.page.files[export.wide_file(url)] = picture.wide.encode()
+        return blocks.picture(self.prose.source.link(url), self._alt(picture.alt), picture)
+
+    def _image(self, image: Image, url: str) -> str:
+        self.prose.page.files[url] = base64.b64decode(image.content)
+        size = dict(zip(("width", "height"), image.size, strict=False))
+        attributes = {"class": "drawing paper", "src": self.prose.source.link(url), "alt": self._alt("")}
+        return blocks.tag("img", {**attributes, **size})
+
+    def _alt(self, own: str) -> str:
+        alt = self.cell.alt.strip() or own
+        if not alt:
+            self.prose.lacks_alt(self.token, "this cell's figure")
+        return alt
+
+
+def _folded(title: str, content: Markup) -> Markup:
+    if not content:
+        return content
+    return Markup('<details class="solution"><summary>{}</summary>{}</details>').format(title, content)

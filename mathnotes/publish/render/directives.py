@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 from markdown_it.token import Token
 from markupsafe import Markup
@@ -13,13 +14,16 @@ from mathnotes.numerals import typeset
 from mathnotes.problem import Mistake, unknown
 from mathnotes.publish.korean.breaks import as_html
 from mathnotes.publish.read import outline
+from mathnotes.publish.read.document import Label
 from mathnotes.publish.render import blocks
 from mathnotes.publish.render.prose import Prose
-from mathnotes.publish.render.values import parse
+from mathnotes.publish.render.values import Named, parse
 from mathnotes.publish.render.world import Card
 from mathnotes.publish.syntax.rules.code import highlight
 from mathnotes.report import export
 
+T = TypeVar("T")
+OF_ANOTHER_NOTE = re.compile(r"""notes(?:\.(?P<note>[\w-]+)|\[["'](?P<quoted>.+)["']\])\.(?P<name>.+)""")
 NOT_FINITE = re.compile(r"[-+]?(nan|inf)", re.IGNORECASE)
 NAN = re.compile(r"\b(nan|NaN)\b")
 ALLOW = "look for a division by zero, or add `allow_nan: true` to the front matter to show it"
@@ -34,15 +38,33 @@ def item_name(typed: str, names: Collection[str]) -> str:
     return re.sub(r"\.(png|svg|pdf|jpe?g)$", "", typed)
 
 
+@dataclass
+class Exhibit:
+    """A figure or a table that is being drawn. A computed one brings a `caption`, and the fold of its `origin`."""
+
+    label: Label
+    caption: Markup = field(default_factory=Markup)
+    origin: Markup = field(default_factory=Markup)
+
+    @property
+    def title(self) -> str:
+        return f"{self.label.word} {self.label.number}"
+
+
 class Directives:
-    """Each method draws the directive of its name. `caption` and `origin` are those of the last exhibit."""
+    """Each method draws the directive of its name."""
 
     def __init__(self, prose: Prose) -> None:
-        self.prose, self.source, self.world = prose, prose.source, prose.world
-        self.caption, self.origin, self.title = Markup(""), Markup(""), ""
+        self.prose = prose
+        self.source = prose.source
+        self.world = prose.world
+        self.exhibit = Exhibit(Label("", ""))
 
     def table(self, token: Token) -> str:
-        name, table, origin, printed = self._item("table", token.content)
+        named, typed = self._owner(token.content)
+        name, table = _pick("table", typed, named.report.tables)
+        origin = self._origin(named)
+        printed = named.report.output is not None
         if printed and not self.prose.document.meta.get("allow_nan"):
             for cell in (cell for row in table.rows for cell in row if NOT_FINITE.fullmatch(cell)):
                 raise Mistake(f"this table has {cell}; {ALLOW}")
@@ -54,28 +76,35 @@ class Directives:
                 return self.prose.foreign_text(given.rstrip())
             return Markup.escape(typeset(given) if printed and NUMBER.match(given) else given.rstrip())
 
-        self.caption = text(table.caption)
-        self.origin = blocks.origin(self.title, [export.table_file(name)], table.settings, origin)
+        self.exhibit.caption = text(table.caption)
+        self.exhibit.origin = blocks.origin(
+            self.exhibit.title, [export.table_file(name)], table.settings, origin
+        )
         self._publish(origin, [(export.table_file(name), table.csv())])
         return blocks.table(table, text)
 
     def figure(self, token: Token) -> str:
-        name, figure, origin, _ = self._item("figure", token.content)
+        named, typed = self._owner(token.content)
+        name, figure = _pick("figure", typed, named.report.figures)
+        origin = self._origin(named)
         if not figure.alt:
             self.prose.lacks_alt(token, f"the figure {name}")
-        self.caption = Markup.escape(figure.caption)
+        self.exhibit.caption = Markup.escape(figure.caption)
         downloads = [export.png_file(name)]
         if figure.data:
             downloads.insert(0, export.data_file(name))
-        self.origin = blocks.origin(self.title, downloads, figure.settings, origin)
+        self.exhibit.origin = blocks.origin(self.exhibit.title, downloads, figure.settings, origin)
         self._publish(origin, export.figure_files(name, figure))
-        return blocks.figure(self.title.split()[-1], name, figure, origin.folder)
+        return blocks.figure(self.exhibit.label.number, name, figure, origin.folder)
 
     def source_code(self, token: Token) -> str:
-        return highlight(self._item("source", token.content)[1].rstrip() + "\n", "python")
+        named, typed = self._owner(token.content)
+        _, code = _pick("source", typed, named.report.sources)
+        return highlight(code.rstrip() + "\n", "python")
 
     def output(self, token: Token) -> str:
-        if (text := self.prose.report(None)[1].output) is None:  # an experiment may have a value of this name
+        text = self.prose.report(None).report.output
+        if text is None:  # An experiment may have a value of this name.
             return f"<p>{Markup.escape(self.prose.scope.show('output'))}</p>"
         if NAN.search(text) and not self.prose.document.meta.get("allow_nan"):
             raise Mistake(f"the script printed a NaN; {ALLOW}")
@@ -126,14 +155,20 @@ class Directives:
             outline.prepare(formula, dict(self.prose.document.macros), iter(()))
         return Markup(as_html(self.prose.pieces(tokens)))
 
-    def _item(self, kind: str, typed: str) -> tuple[str, Any, blocks.Origin, bool]:
-        other = re.fullmatch(r"""notes(?:\.([\w-]+)|\[["'](.+)["']\])\.(.+)""", typed)
-        owner, report, _ = self.prose.report(other and (other[1] or other[2]))
-        items = getattr(report, f"{kind}s")
-        name = item_name(other[3] if other else typed, items)
-        if name not in items:
-            raise unknown(kind, name, items)
-        origin = blocks.Origin(
-            self.source.link(f"results/{owner}"), owner, self.world.settings().seed, report.settings
-        )
-        return name, items[name], origin, report.output is not None
+    def _owner(self, typed: str) -> tuple[Named, str]:
+        """The result that a directive means, which is another note's after `notes.`, and the name within it."""
+        other = OF_ANOTHER_NOTE.fullmatch(typed)
+        if not other:
+            return self.prose.report(None), typed
+        return self.prose.report(other["note"] or other["quoted"]), other["name"]
+
+    def _origin(self, named: Named) -> blocks.Origin:
+        folder = self.source.link(f"results/{named.name}")
+        return blocks.Origin(folder, named.name, self.world.settings().seed, named.report.settings)
+
+
+def _pick(kind: str, typed: str, items: Mapping[str, T]) -> tuple[str, T]:
+    name = item_name(typed, items)
+    if name not in items:
+        raise unknown(kind, name, items)
+    return name, items[name]

@@ -31,7 +31,8 @@ def notebook(prose: Prose) -> bytes:
             editor.block(token)
         elif token.map:
             text = "\n".join(editor.lines[start : token.map[0]]).replace("\0\n", "").replace("\0", "")
-            cells += [_markdown(text.strip(), editor.attachments)] * bool(text.strip())
+            if text.strip():
+                cells.append(_markdown(text.strip(), editor.attachments))
             start = token.map[1]
             if "number" in token.meta:
                 cell = document.cells[token.meta["number"]]
@@ -46,7 +47,7 @@ def notebook(prose: Prose) -> bytes:
 
 
 def _sources(prose: Prose) -> str:
-    references = citing.references(prose.world.citations(prose.source.uri))
+    references = citing.references(prose.world.cited_on(prose.source.uri))
     references.sort(key=lambda reference: reference.work.identity)
     entries = [f"- {each.work.entry(each.year, Markup.escape)}\n" for each in references]
     return f"## {citing.TITLE}\n\n{''.join(entries)}" if entries else ""

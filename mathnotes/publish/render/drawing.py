@@ -1,8 +1,7 @@
 """Draws the blocks of a Document, and gathers its Page."""
 
 import posixpath
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from markdown_it.token import Token
 from markupsafe import Markup
@@ -15,22 +14,24 @@ from mathnotes.publish.read import outline
 from mathnotes.publish.read.citations import Reference
 from mathnotes.publish.read.document import Document
 from mathnotes.publish.render import blocks, cells, citing, diagrams, download, recipe
-from mathnotes.publish.render.directives import Directives
-from mathnotes.publish.render.page import GLOSSARY, Entry, Heading, Page, Section
+from mathnotes.publish.render.asking import Asking
+from mathnotes.publish.render.directives import Directives, Exhibit
+from mathnotes.publish.render.page import GLOSSARY, Entry, Heading, Link, Page, Section
 from mathnotes.publish.render.prose import Prose
 from mathnotes.publish.syntax.lines import line_of, mistake
 
 END_OF_TITLE = "\0"
 
 
-def render(document: Document, world: Any) -> Page:
+def render(document: Document, world: Asking) -> Page:
     drawer = _Drawer(document, world)
     prose, page = drawer.prose, drawer.prose.page
     page.problems += document.problems
     page.sections[0].title = world.title(document.source.uri)
     page.top, _, page.body = drawer.whole().rpartition(END_OF_TITLE)
-    for field in document.summary, document.title if "title" in document.meta else []:
-        prose.pieces(field)
+    prose.pieces(document.summary)  # They are shown elsewhere, and their mistakes are this page's.
+    if "title" in document.meta:
+        prose.pieces(document.title)
     if document.source.kind == "labs" and not page.problems and not page.awaited:
         page.files[notebook_url(document)] = download.notebook(Prose(document, world))
     return page
@@ -41,17 +42,32 @@ def notebook_url(document: Document) -> str:
 
 
 class _Drawer:
-    def __init__(self, document: Document, world: Any) -> None:
-        self.prose, self.page = (prose := Prose(document, world)), prose.page
-        self.directives, self.document, self.has_title = Directives(prose), document, False
-        self.row: list[str] = []
-        self.caption = ""
+    def __init__(self, document: Document, world: Asking) -> None:
+        self.document = document
+        self.prose = Prose(document, world)
+        self.page = self.prose.page
+        self.directives = Directives(self.prose)
+        self.has_title = False
+        self.row: list[str] = []  # the text of each cell so far, in a table's row
+        self.caption = ""  # that the author gave the open exhibit
         self.diagram_count = 0
+        self.handlers: dict[str, Callable[[Sequence[Token], int], str]] = {
+            "inline": self._inline,
+            "heading_close": self._heading_close,
+            "tr_close": self._row_close,
+            "math": self._as_prose,
+            "mistake": self._as_prose,
+            "diagram": self._diagram,
+            "cell": self._cell,
+            "directive_block": self._directive,
+            "exhibit_open": self._exhibit_open,
+            "exhibit_close": self._exhibit_close,
+        }
 
     def whole(self) -> str:
         """The document, with the list of what it cites."""
         tokens = self.document.tokens
-        references = citing.references(self.prose.world.citations(self.document.source.uri))
+        references = citing.references(self.prose.world.cited_on(self.document.source.uri))
         if not references:
             return self.blocks(tokens)
         spot = citing.spot(tokens)
@@ -77,12 +93,10 @@ class _Drawer:
     def blocks(self, tokens: Sequence[Token]) -> str:
         parts: list[str] = []
         for at, token in enumerate(tokens):
-            if draw := getattr(self, f"_{token.type}", None):
-                parts.append(draw(tokens, at))
-            elif (
-                token.type == "paragraph_close" and not parts[-1].strip()
-            ):  # it held only a comment, or macros
-                del parts[-2:]
+            if token.type in self.handlers:
+                parts.append(self.handlers[token.type](tokens, at))
+            elif token.type == "paragraph_close" and not parts[-1].strip():
+                del parts[-2:]  # It held only a comment, or macros.
             else:
                 parts.append(syntax.draw(tokens, at))
             self.prose.note_anchor(token)
@@ -106,47 +120,61 @@ class _Drawer:
         token, before = tokens[at], tokens[at - 1]
         if before.type == "heading_open":
             return self._heading(before, token)
-        links = len(self.page.links)
+        links_before = len(self.page.links)
         pieces = self.prose.pieces(token.children or [])
         html, plain = as_html(pieces), as_plain(pieces).strip()
         if before.type == "td_open":
             self.row.append(plain)
             if len(self.row) == 1 and self.document.source.uri == GLOSSARY:
-                self.page.rows.append((next(iter(self.page.links[links:]), None), self.row))
-                self.page.anchors[anchor := outline.slug(plain)] = self.page.sections[-1].anchor
-                return f'<span class="term" id="{anchor}">{html}</span>'
+                return self._term(html, plain, self.page.links[links_before:])
         elif before.type != "th_open" and plain:
             self.page.sections[-1].paragraphs.append(plain)
+
         if token.info == "caption":
-            self.caption, html = html, ""
-        if before.type == "box_title_open" and (label := tokens[at - 2].meta.get("label")):
+            self.caption = html
+            return ""
+        if before.type == "box_title_open" and "label" in tokens[at - 2].meta:
+            label = tokens[at - 2].meta["label"]
             return f"<b>{label.word} {label.number}</b> {html}".rstrip()
-        return html + "\n" * (token.info == "html" and bool(html))
+        if token.info == "html" and html:
+            return html + "\n"
+        return html
+
+    def _term(self, html: str, plain: str, links: Sequence[Link]) -> str:
+        """The first cell of a row of the glossary."""
+        anchor = outline.slug(plain)
+        self.page.rows.append((links[0] if links else None, self.row))
+        self.page.anchors[anchor] = self.page.sections[-1].anchor
+        return f'<span class="term" id="{anchor}">{html}</span>'
 
     def _heading(self, opening: Token, token: Token) -> str:
-        anchor, level = str(opening.attrs["id"]), int(opening.tag[1])
+        anchor = str(opening.attrs["id"])
+        level = int(opening.tag[1])
         if level > 1 or self.has_title:
             self.page.sections.append(Section(anchor, ""))
         pieces = self.prose.pieces(token.children or [])
-        self.page.headings.append(Heading(level, anchor, text := as_plain(pieces).strip()))
-        self.page.sections[-1].title, self.page.anchors[anchor] = text, self.page.sections[-1].anchor
+        section = self.page.sections[-1]
+        section.title = as_plain(pieces).strip()
+        self.page.headings.append(Heading(level, anchor, section.title))
+        self.page.anchors[anchor] = section.anchor
         link = Markup('<a class="headerlink" href="#{}" title="이 절의 주소">#</a>').format(anchor)
         return as_html(pieces) + str(link)
 
     def _heading_close(self, tokens: Sequence[Token], at: int) -> str:
-        ends_title = tokens[at].tag == "h1" and not self.has_title
-        self.has_title |= ends_title
-        return syntax.draw(tokens, at) + END_OF_TITLE * ends_title
+        html = syntax.draw(tokens, at)
+        if tokens[at].tag == "h1" and not self.has_title:
+            self.has_title = True
+            return html + END_OF_TITLE
+        return html
 
-    def _tr_close(self, tokens: Sequence[Token], at: int) -> str:
-        self.page.sections[-1].paragraphs += [" ".join(self.row)] * bool(self.row)
+    def _row_close(self, tokens: Sequence[Token], at: int) -> str:
+        if self.row:
+            self.page.sections[-1].paragraphs.append(" ".join(self.row))
         self.row = []
         return syntax.draw(tokens, at)
 
-    def _mistake(self, tokens: Sequence[Token], at: int) -> str:
+    def _as_prose(self, tokens: Sequence[Token], at: int) -> str:
         return as_html(self.prose.pieces([tokens[at]]))
-
-    _math = _mistake  # a math fence, which is drawn like any formula
 
     def _diagram(self, tokens: Sequence[Token], at: int) -> str:
         """Its SVG is then treated as raw HTML, whose links and images are checked."""
@@ -171,35 +199,38 @@ class _Drawer:
     def _cell(self, tokens: Sequence[Token], at: int) -> str:
         return str(cells.draw(self.prose, tokens[at], self.markdown))
 
-    def _directive_block(self, tokens: Sequence[Token], at: int) -> str:
-        def draw(token: Token) -> Piece:
-            if token.info == "recipe":
-                return Piece("other", self.markdown(recipe.markdown(self.prose.world.settings()), token))
-            if token.info != "api":
-                return Piece(
-                    "other", getattr(self.directives, token.info.replace("source", "source_code"))(token)
-                )
-            if not token.content:
-                raise Mistake("name a module, as in {{ api mathnotes.bandits }}")
-            return Piece("other", self.markdown(self.prose.world.api(token.content), token))
+    def _directive(self, tokens: Sequence[Token], at: int) -> str:
+        handlers: dict[str, Callable[[Token], str]] = {
+            "table": self.directives.table,
+            "figure": self.directives.figure,
+            "source": self.directives.source_code,
+            "output": self.directives.output,
+            "contents": self.directives.contents,
+            "play": self.directives.play,
+            "recipe": self._recipe,
+            "api": self._api,
+        }
+        piece = self.prose.attempt(tokens[at], lambda token: Piece("other", handlers[token.info](token)))
+        return str(piece.html)
 
-        return str(self.prose.attempt(tokens[at], draw).html)
+    def _recipe(self, token: Token) -> str:
+        return self.markdown(recipe.markdown(self.prose.world.settings()), token)
+
+    def _api(self, token: Token) -> str:
+        if not token.content:
+            raise Mistake("name a module, as in {{ api mathnotes.bandits }}")
+        return self.markdown(self.prose.world.api(token.content), token)
 
     def _exhibit_open(self, tokens: Sequence[Token], at: int) -> str:
-        token, directives = tokens[at], self.directives
-        directives.title, directives.caption, directives.origin = (
-            " ".join(token.meta["label"]),
-            Markup(""),
-            Markup(""),
-        )
+        token = tokens[at]
+        self.directives.exhibit = Exhibit(token.meta["label"])
         self.caption = ""
-        return str(
-            blocks.tag("figure", {**token.attrs, "class": f"exhibit {token.attrs.get('class', '')}".strip()})
-        )
+        classes = f"exhibit {token.attrs.get('class', '')}".strip()
+        return str(blocks.tag("figure", {**token.attrs, "class": classes}))
 
     def _exhibit_close(self, tokens: Sequence[Token], at: int) -> str:
-        given = self.directives
-        self.page.sections[-1].paragraphs += [given.caption.striptags()] * (
-            bool(given.caption) and not self.caption
-        )
-        return f"<figcaption><b>{given.title}</b> {self.caption or given.caption}{given.origin}</figcaption></figure>\n"
+        exhibit = self.directives.exhibit
+        if exhibit.caption and not self.caption:
+            self.page.sections[-1].paragraphs.append(exhibit.caption.striptags())
+        caption = self.caption or exhibit.caption
+        return f"<figcaption><b>{exhibit.title}</b> {caption}{exhibit.origin}</figcaption></figure>\n"

@@ -108,10 +108,15 @@ def _number(expression: str, value: Any, spec: str) -> str:
         raise Mistake(
             f"\\val{{{expression}}} is text, not a number; write {{{{ {expression} }}}} outside the formula"
         )
-    text = POWER.sub(
-        lambda power: power[1] + f"\\times10^{{{int(power[2])}}}" * bool(int(power[2])), show(value, spec)
-    )
+    text = POWER.sub(_with_power, show(value, spec))
     return text.replace(",", "{,}").replace("%", r"\%")
+
+
+def _with_power(found: re.Match[str]) -> str:
+    digits, power = found[1], int(found[2])
+    if power == 0:
+        return digits
+    return f"{digits}\\times10^{{{power}}}"
 
 
 def _matrix(expression: str, value: list[Any], spec: str) -> str:

@@ -60,12 +60,19 @@ def _outside_citations(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def _typed(found: re.Match[str], line: int, in_formula: bool) -> Typed:
-    digits, power = len(found["decimals"] or ""), int((found["power"] or "0").replace("−", "-"))
-    power -= 2 * bool(found["percent"])
-    value = float(
-        f"{'-' * bool(found['sign'])}{found['whole'].replace(',', '')}.{found['decimals'] or 0}e{power}"
-    )
-    spec = f".{digits}{'%' if found['percent'] else 'e' if found['power'] else 'f'}"
+    decimals = found["decimals"] or ""
+    digits = len(decimals)
+    power = int((found["power"] or "0").replace("−", "-"))
+    if found["percent"]:
+        power -= 2
+        spec = f".{digits}%"
+    elif found["power"]:
+        spec = f".{digits}e"
+    else:
+        spec = f".{digits}f"
+    value = float(f"{found['whole'].replace(',', '')}.{decimals}e{power}")
+    if found["sign"]:
+        value = -value
     return Typed(line, found[0], value, float(f"0.5000001e{power - digits}"), spec, in_formula)
 
 

@@ -74,19 +74,27 @@ def split_format(text: str) -> tuple[str, str]:
     return (found[1].strip(), found[2].strip()) if found else (text.strip(), "")
 
 
-class Scope:
-    """What a page can name. `report` gives the name, Report and title of an experiment, or for None the page's own."""
+class Named(NamedTuple):
+    """The result of an experiment, with its full name and its note's title."""
 
-    def __init__(self, report: Callable[[str | None], tuple[str, Report, str]]) -> None:
+    name: str
+    report: Report
+    title: str
+
+
+class Scope:
+    """What a page can name. `report` finds an experiment's result by its name, or for None the page's own."""
+
+    def __init__(self, report: Callable[[str | None], Named]) -> None:
         self.report = report
         self.quoted: set[tuple[str, ...]] = set()  # the path of each value that was looked up
 
     def with_reports(self, reports: Mapping[str, Report]) -> "Scope":
         """The same names, with other results behind those of some experiments."""
 
-        def report(wanted: str | None) -> tuple[str, Report, str]:
-            name, usual, title = self.report(wanted)
-            return name, reports.get(name, usual), title
+        def report(wanted: str | None) -> Named:
+            usual = self.report(wanted)
+            return usual._replace(report=reports.get(usual.name, usual.report))
 
         return Scope(report)
 
@@ -127,13 +135,17 @@ class Scope:
         )
 
     def _look_up(self, path: list[str]) -> Term:
-        other = path[0] == "notes" and len(path) > 2
-        name, report, title = self.report(path[1] if other else None)
+        is_of_another_note = path[0] == "notes" and len(path) > 2
+        if is_of_another_note:
+            name, report, title = self.report(path[1])
+            path = path[2:]
+        else:
+            name, report, title = self.report(None)
+        if path[0] in report.omitted:
+            raise Mistake(f"the variable {path[0]} cannot be shown: {report.omitted[path[0]]}")
         value: Any = report.values
         keys: list[str] = []
-        if (first := path[2 * other]) in report.omitted:
-            raise Mistake(f"the variable {first} cannot be shown: {report.omitted[first]}")
-        for wanted in path[2 * other :]:
+        for wanted in path:
             key, value = _part(value, wanted, keys)
             keys.append(key)
         self.quoted.add((name, *keys))
@@ -141,13 +153,23 @@ class Scope:
             raise Mistake(
                 "a frozen script keeps only the text that a page showed; run `mathnotes freeze` again"
             )
-        labels = {"se": "표준오차", **report.labels}
-        details = [
-            labels.get(".".join(keys[: i + 1]), labels.get(keys[i], keys[i])) for i in range(1, len(keys))
-        ]
-        words = report.labels.get(f"={keys[0]}", keys[0]) + (f"({', '.join(details)})" if details else "")
+        words = _words(keys, report)
+        if is_of_another_note:
+            words = f"{title} 편의 {words}"
         leaf = Leaf(value, (name, *keys), keys[0] in report.exact)
-        return Term(value, f"{title} 편의 " * other + words, (leaf,))
+        return Term(value, words, (leaf,))
+
+
+def _words(keys: list[str], report: Report) -> str:
+    """What the value at these keys is, to a reader."""
+    labels = {"se": "표준오차", **report.labels}
+    words = report.labels.get(f"={keys[0]}", keys[0])
+    details = []
+    for depth, key in enumerate(keys[1:], 2):
+        details.append(labels.get(".".join(keys[:depth]), labels.get(key, key)))
+    if details:
+        words += f"({', '.join(details)})"
+    return words
 
 
 def _part(value: Any, wanted: str, keys: list[str]) -> tuple[str, Any]:

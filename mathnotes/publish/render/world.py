@@ -1,19 +1,20 @@
-"""All that a page may ask of the rest of the site while it is drawn."""
+"""The site as a whole, as far as it is known before its pages are drawn."""
 
 import functools
 import posixpath
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mathnotes.exhibits.picture import Picture
-from mathnotes.problem import Problem
+from mathnotes.problem import Problem, unknown
 from mathnotes.publish.jobs.job import Job, Outcome, Pending, slug
 from mathnotes.publish.jobs.plan import Plan
 from mathnotes.publish.read.citations import Citations, Cited
 from mathnotes.publish.read.document import Document, Label
 from mathnotes.publish.render import api
+from mathnotes.report import Report
 
 
 class Settings(NamedTuple):
@@ -56,44 +57,44 @@ class Card(NamedTuple):
     picture: CardPicture | None
 
 
-@dataclass
+@dataclass(frozen=True)
 class World:
     """`files` has the path of each file that is not a page, and `hidden` the pages that are not published."""
 
-    settings_: Settings
+    settings: Settings
     documents: Mapping[str, Document]
     files: Mapping[str, Path]
     plan: Plan
     results: Mapping[str, Outcome]
     hidden: frozenset[str] = frozenset()
-    titles: dict[str, str] = field(default_factory=dict)
-    summaries: dict[str, str] = field(default_factory=dict)  # as plain text
-    cards_: list[Card | str] = field(default_factory=list)  # a string heads a section
-    citations_: Citations = field(default_factory=Citations)
+    citations: Citations = field(default_factory=Citations)
+    titles: Mapping[str, str] = field(default_factory=dict)
+    summaries: Mapping[str, str] = field(default_factory=dict)  # as plain text
+    cards: tuple[Card | str, ...] = ()  # A string heads a section.
 
-    def settings(self) -> Settings:
-        return self.settings_
-
-    def cards(self) -> list[Card | str]:
-        return self.cards_
-
-    def citations(self, uri: str) -> dict[str, Cited | str] | None:
+    def cited_on(self, uri: str) -> dict[str, Cited | str] | None:
         """What each key of the page means, or what is wrong with it. None if the page has no bibliography."""
-        return self.citations_.by_page.get(uri)
+        return self.citations.by_page.get(uri)
 
     def own(self, uri: str) -> str | Problem | None:
         return self.plan.own.get(uri)
 
-    def experiment(self, name: str) -> Experiment | None:
-        names = [key for key in self.plan.reports if slug(name) in (key, key.rpartition("/")[2])]
+    def experiment(self, name: str) -> Experiment:
+        """Raises Mistake if no page names it."""
+        names = [key for key in self.plan.reports if slug(name) in (key, posixpath.basename(key))]
         if not names:
-            return None
+            raise unknown("experiment", name, self.plan.reports)
         key = min(names, key=len)
         title = short(self.titles.get(self._owners[key], key))
         return Experiment(key, self.plan.reports[key], title, self.plan.seeds[key])
 
-    def experiment_names(self) -> list[str]:
-        return list(self.plan.reports)
+    def own_report(self, uri: str) -> Report | None:
+        """That of the experiment or script which the page names, once it has come."""
+        name = self.own(uri)
+        if not isinstance(name, str):
+            return None
+        outcome = self.result(self.plan.reports[name].name)
+        return outcome if isinstance(outcome, Report) else None
 
     def lab(self, uri: str) -> Job:
         return self.plan.labs[uri]
@@ -103,7 +104,9 @@ class World:
 
     def address(self, uri: str) -> str | None:
         """Where the page or file at this path below docs/ is published."""
-        return self.documents[uri].source.url if uri in self.documents else uri if uri in self.files else None
+        if uri in self.documents:
+            return self.documents[uri].source.url
+        return uri if uri in self.files else None
 
     def is_draft(self, uri: str) -> bool:
         return uri in self.hidden or (uri in self.documents and self.documents[uri].is_draft)
@@ -129,7 +132,7 @@ class World:
         return self.files[uri].read_bytes()
 
     def api(self, module: str) -> str:
-        return api.reference(self.settings_.root, module)
+        return api.reference(self.settings.root, module)
 
     @functools.cached_property
     def _owners(self) -> dict[str, str]:
@@ -156,28 +159,6 @@ class World:
             }:
                 found.setdefault(name.casefold(), []).append(uri)
         return found
-
-
-class Asking:
-    """A World that notes each question and its answer. While the answers stay the same, so does the page."""
-
-    def __init__(self, world: World) -> None:
-        self.world = world
-        self.answers: dict[tuple[Any, ...], Any] = {}
-
-    def __getattr__(self, question: str) -> Callable[..., Any]:
-        def ask(*arguments: Any) -> Any:
-            if (question, *arguments) not in self.answers:
-                self.answers[question, *arguments] = getattr(self.world, question)(*arguments)
-            return self.answers[question, *arguments]
-
-        return ask
-
-
-def same_answers(answers: Mapping[tuple[Any, ...], Any], world: World) -> bool:
-    return all(
-        [getattr(world, question)(*arguments)] == [was] for (question, *arguments), was in answers.items()
-    )
 
 
 def short(title: str) -> str:

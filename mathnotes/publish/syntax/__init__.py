@@ -36,7 +36,8 @@ def draw(tokens: Sequence[Token], at: int) -> str:
     """The HTML of one token, by its rule's own means."""
     md = parser()
     renderer: Any = md.renderer
-    return renderer.rules.get(tokens[at].type, renderer.renderToken)(tokens, at, md.options, {})
+    rule = renderer.rules.get(tokens[at].type, renderer.renderToken)
+    return str(rule(tokens, at, md.options, {}))
 
 
 def walk(tokens: Sequence[Token]) -> Iterator[Token]:

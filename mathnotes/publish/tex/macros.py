@@ -79,11 +79,11 @@ def _given(macro: Macro, stream: deque[str]) -> list[Any]:
 
 
 def _define(command: str, stream: deque[str], macros: Macros) -> None:
-    starred = optional(stream, "*") is not None
+    star = [] if optional(stream, "*") is None else ["*"]
     if not re.fullmatch(r"\\([A-Za-z]+|.)", name := "".join(argument(stream)).strip()):
         raise Mistake(f"{command} needs a name such as \\E, not {name!r}")
     if command == "\\DeclareMathOperator":
-        macros[name] = Macro(["\\operatorname", *"*" * starred, "{", *argument(stream), "}"])
+        macros[name] = Macro(["\\operatorname", *star, "{", *argument(stream), "}"])
     elif command == "\\let":
         optional(stream, "=")
         meaning = "".join(argument(stream))

@@ -65,7 +65,10 @@ def without_marks(nodes: list[Node]) -> tuple[list[Node], list[Node]]:
     while stream:
         node = stream.popleft()
         if node in ("\\tag", "\\label"):
-            marks += [node, *"*" * (optional(stream, "*") is not None), Group("{", take(stream))]
+            marks.append(node)
+            if optional(stream, "*") is not None:
+                marks.append("*")
+            marks.append(Group("{", take(stream)))
         elif node in ("\\notag", "\\nonumber"):
             marks.append(node)
         elif isinstance(node, Group) and (inner := without_marks(node.nodes))[1].count("\\tag") < 2:
@@ -97,4 +100,5 @@ def _one(
         return rest
     labels += [(name, source(tag).replace("$", "")) for name in names]
     anchors = [node for name in names for node in ("\\label", Group("{", list(name)))]
-    return [*rest, *anchors, "\\tag", *"*" * ("*" in marks), Group("{", tag)]
+    star = ["*"] if "*" in marks else []
+    return [*rest, *anchors, "\\tag", *star, Group("{", tag)]

@@ -1,5 +1,6 @@
 """A formula as tokens, and as a tree of groups."""
 
+import itertools
 import re
 from collections import deque
 from collections.abc import Iterable
@@ -57,24 +58,34 @@ def tree(tokens: Iterable[str]) -> list[Node]:
     while stream:
         token = stream.popleft()
         if token in ("{", "\\left", "\\begin"):
-            kind = "{" if token == "{" else "left" if token == "\\left" else "".join(argument(stream)).strip()
-            group = Group(kind, [], ("".join(argument(stream)) if token == "\\left" else "", ""))
+            group = Group(_kind(token, stream), [])
+            if token == "\\left":
+                group.fences = "".join(argument(stream)), ""
             open_groups[-1].nodes.append(group)
             open_groups.append(group)
             if len(open_groups) > MAX_DEPTH:
                 raise Mistake(f"groups lie over {MAX_DEPTH} deep")
         elif token in ("}", "\\right", "\\end"):
-            kind = (
-                "{" if token == "}" else "left" if token == "\\right" else "".join(argument(stream)).strip()
-            )
-            if (group := open_groups.pop()).kind != kind or not open_groups:
+            kind = _kind(token, stream)
+            group = open_groups.pop()
+            if group.kind != kind or not open_groups:
                 raise Mistake(f"{_opener(group.kind if open_groups else kind)} and its end do not pair up")
-            group.fences = group.fences[0], "".join(argument(stream)) if token == "\\right" else ""
+            if token == "\\right":
+                group.fences = group.fences[0], "".join(argument(stream))
         else:
             open_groups[-1].nodes.append(token)
     if open_groups[1:]:
         raise Mistake(f"{_opener(open_groups[-1].kind)} is never closed")
     return open_groups[0].nodes
+
+
+def _kind(token: str, stream: deque[str]) -> str:
+    """Of the group that the token opens or closes. An environment's name is taken from the stream."""
+    if token in ("{", "}"):
+        return "{"
+    if token in ("\\left", "\\right"):
+        return "left"
+    return "".join(argument(stream)).strip()
 
 
 def source(nodes: Iterable[Node]) -> str:
@@ -89,8 +100,12 @@ def source(nodes: Iterable[Node]) -> str:
             parts.append(source(["\\left", node.fences[0], *node.nodes, "\\right", node.fences[1]]))
         else:
             parts.append(f"\\begin{{{node.kind}}}{source(node.nodes)}\\end{{{node.kind}}}")
-    spaced = zip(parts, [*parts[1:], ""], strict=False)
-    return "".join(a + " " * bool(b[:1].isalpha() and re.search(r"\\[A-Za-z]+$", a[-40:])) for a, b in spaced)
+    spaced = parts[:1]
+    for before, part in itertools.pairwise(parts):
+        if part[:1].isalpha() and re.search(r"\\[A-Za-z]+$", before[-40:]):
+            spaced.append(" ")  # or the letter would become part of the command's name
+        spaced.append(part)
+    return "".join(spaced)
 
 
 def skip_spaces(stream: deque[Node] | deque[str]) -> None:

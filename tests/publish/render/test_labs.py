@@ -8,6 +8,7 @@ import nbformat
 import pytest
 from PIL import Image
 
+from mathnotes.exhibits.outputs import Text
 from tests.memory import Built, text_of
 from tests.support import LABS, words
 
@@ -145,10 +146,8 @@ def test_what_cannot_be_shown_is_refused_by_cell(project):
 
 def test_a_solution_that_fails_its_own_check_is_refused():
     text = '```python tags=["check"]\n1\n```'
-    assert "does not pass" in Built({"labs/a.md": text}, outputs=[[{"text": "아직 아니다."}]]).problems[0]
-    assert (
-        text_of(Built({"labs/a.md": text}, outputs=[[{"text": "맞다.\n"}]]).html("labs/a.md")) == "채점 코드1"
-    )
+    assert "does not pass" in Built({"labs/a.md": text}, outputs=[[Text("아직 아니다.")]]).problems[0]
+    assert text_of(Built({"labs/a.md": text}, outputs=[[Text("맞다.\n")]]).html("labs/a.md")) == "채점 코드1"
 
 
 WRONG = {  # one slip for each exercise, in order

@@ -8,7 +8,7 @@ import pytest
 from mathnotes.estimate import Estimate
 from mathnotes.problem import Mistake
 from mathnotes.publish.render import luck
-from mathnotes.publish.render.values import Scope
+from mathnotes.publish.render.values import Named, Scope
 from mathnotes.report import Report
 from tests.memory import Built, text_of
 
@@ -95,7 +95,10 @@ def test_a_false_claim_passes_about_twice_in_a_thousand():
         condition = "a > b" if first.values["a"] > first.values["b"] else "a < b"
         try:
             luck.verify(
-                condition, Scope(lambda _, own=first: ("own", own, "")), {}, lambda *_, runs=further: runs
+                condition,
+                Scope(lambda _, own=first: Named("own", own, "")),
+                {},
+                lambda *_, runs=further: runs,
             )
             passed += 1
         except Mistake:

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from mathnotes.estimate import Estimate
+from mathnotes.exhibits.outputs import Frame, FrameCell
 from mathnotes.report import Report
 from tests.memory import Built, draw, refusals, text_of
 
@@ -161,6 +162,6 @@ def test_algorithms_and_exercises_are_numbered_like_theorems():
 
 
 def test_a_frames_formulas_are_set_and_its_dollars_stay():
-    cells = [{"tag": "th", "attributes": {}, "text": text} for text in ("$\\mu$", "$5 ~ $6", "$\\nope$ <b>")]
-    built = Built({"labs/a.md": "```python\n1\n```"}, outputs=[[{"rows": [cells]}]])
+    cells = [FrameCell("th", {}, text) for text in ("$\\mu$", "$5 ~ $6", "$\\nope$ <b>")]
+    built = Built({"labs/a.md": "```python\n1\n```"}, outputs=[[Frame([cells])]])
     assert built.problems == [] and text_of(built.html("labs/a.md")).endswith("μ$5 ~ $6$\\nope$ <b>")

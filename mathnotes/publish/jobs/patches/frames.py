@@ -16,7 +16,7 @@ def listen(tables: dict[str, Table], pandas: Any) -> None:
     to_string = pandas.DataFrame.to_string
 
     def remembered(frame: Any, *arguments: object, **keywords: object) -> str | None:
-        text = to_string(frame, *arguments, **keywords)
+        text: str | None = to_string(frame, *arguments, **keywords)
         caller = sys._getframe(1).f_code.co_name
         options = inspect.signature(to_string).bind(frame, *arguments, **keywords).arguments
         only_measuring = caller.startswith("_repr_fits")

@@ -21,7 +21,11 @@ def admonition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return False
     if not silent:
         kind, fold = (found[2] or "note").lower(), FOLDS[found[1]]
-        title = kind.split()[0].capitalize() if found[3] is None else found[3] or ("" if fold else None)
+        title: str | None = found[3]
+        if title is None:
+            title = kind.split()[0].capitalize()
+        elif not title and not fold:
+            title = None  # A box that folds needs its line, even with no words on it.
         head, closer = box(kind, title, fold, start)
         state.tokens += head
         indented(state, start, end)

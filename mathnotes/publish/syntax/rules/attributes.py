@@ -66,8 +66,12 @@ def attach(state: StateCore) -> None:
                 token.type, token.content = "text", token.markup
             if token.nesting > 0:
                 opened.append(token)
-            if token.type != "text" or token.content:
-                last = opened.pop() if token.nesting < 0 and opened else None if token.nesting else token
+            if token.nesting < 0 and opened:
+                last = opened.pop()
+            elif token.nesting:
+                last = None
+            elif token.type != "text" or token.content:
+                last = token
 
 
 def _apply(typed: str, token: Token) -> None:

@@ -4,6 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
 
 from mathnotes.publish.syntax.boxes import box
 
@@ -35,7 +36,10 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def callouts(state: StateCore) -> None:
-    tokens, done, closers, skipped = state.tokens, [], [], set()
+    tokens = state.tokens
+    done: list[Token] = []
+    closers: list[Token | None] = []  # for each open quotation, the end of its box if it is one
+    skipped: set[int] = set()
     for i, token in enumerate(tokens):
         starts = token.type == "blockquote_open" and tokens[i + 1].type == "paragraph_open"
         if starts and (found := START.match((first := tokens[i + 2]).content)) and first.map:
@@ -51,5 +55,6 @@ def callouts(state: StateCore) -> None:
             done.append(closers.pop() or token)
         elif i not in skipped:
             done.append(token)
-            closers += [None] * (token.type == "blockquote_open")  # type: ignore[list-item]
+            if token.type == "blockquote_open":
+                closers.append(None)
     state.tokens = done

@@ -55,7 +55,8 @@ def bare_address(state: StateInline, silent: bool) -> bool:
     if not (scheme := re.search(r"(?<![<\w])(?<!< )https?$", state.pending[-8:], re.ASCII)):
         return False
     address = scheme[0] + found[0]
-    address += ")" * (address.count("(") > address.count(")") and state.src.startswith(")", found.end()))
+    if address.count("(") > address.count(")") and state.src.startswith(")", found.end()):
+        address += ")"
     state.pending = state.pending[: -len(scheme[0])]
     _link(state, address, address)
     state.pos += len(address) - len(scheme[0])

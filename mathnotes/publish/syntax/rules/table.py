@@ -56,8 +56,12 @@ def cells(row: str) -> list[str]:
         # A bar with space on both sides, between amounts of money, does end its cell.
         if piece[2] and "|" in typed and reading(piece[2], row[piece.end() :][:2]) != "formula":
             typed = "$"
-        found += [""] * (typed == "|")
-        found[-1] += "" if typed == "|" else typed.replace("\\|", "|") if typed[0] in "`[" else typed
+        if typed == "|":
+            found.append("")
+        elif typed[0] in "`[":  # code or a wikilink, in which a bar had to be escaped only for the table
+            found[-1] += typed.replace("\\|", "|")
+        else:
+            found[-1] += typed
         at += len(typed)
     return [
         cell.strip()

@@ -39,7 +39,7 @@ def tabs(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     chosen = next((i for i, (_, found) in enumerate(labels) if "+" in found[1]), 0)
     name = f"__tabbed_{number}"
     radios = (
-        f'<input id="{name}_{i}" name="{name}" type="radio"{" checked" * (i == chosen)}>'
+        f'<input id="{name}_{i}" name="{name}" type="radio"{" checked" if i == chosen else ""}>'
         for i in range(len(labels))
     )
     head = [
