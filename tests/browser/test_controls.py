@@ -239,3 +239,4 @@ def test_the_controls_work_after_instant_navigation(visit, project):
             expect(page.locator("#preview")).to_contain_text("기울기")
             page.go_back()
         assert page.evaluate("window.first")
+        page.close()  # before its server goes

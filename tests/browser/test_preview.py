@@ -214,4 +214,4 @@ def test_the_other_ways_to_serve(project, option, waits):
     project.add_note("a", "report.value('x', '', 17)", "값 {{ x }}.")
     with project.serving(option) as address:
         wait_for(lambda: "값 17." in words(fetch(f"{address}notes/a/")), 0 if waits else 90)
-        wait_for(lambda: "Bitstream" in fetch(f"{address}assets/mathnotes/publish/fonts/powers.LICENSE.txt"))
+        wait_for(lambda: "Bitstream" in fetch(f"{address}assets/mathnotes/fonts/powers.LICENSE.txt"))

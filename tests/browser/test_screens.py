@@ -136,7 +136,7 @@ def test_weight(visit, site, address, path):
     figures = [file for file in fetched if file.startswith(("results/", "labs/"))]
     assert weight([f"{path}index.html", *figures]) <= 100_000
     # The Korean font counts, although a system that has one does not fetch it.
-    assert weight({f"{path}index.html", *fetched, "assets/mathnotes/publish/fonts/text.woff2"}) <= 600_000
+    assert weight({f"{path}index.html", *fetched, "assets/mathnotes/fonts/text.woff2"}) <= 600_000
 
 
 def test_what_is_too_wide_for_paper_shrinks_to_fit(visit, sample_address):

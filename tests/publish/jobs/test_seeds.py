@@ -2,6 +2,7 @@
 
 import pytest
 
+from mathnotes.exhibits.outputs import Text
 from mathnotes.publish.jobs import job
 
 FIXED = """
@@ -96,7 +97,7 @@ def test_a_lab_is_seeded_like_an_experiment(project):
     printed, drawn, other = project.compute(
         lab, job.experiment("mathnotes/experiments/a.py", 0), job.experiment("mathnotes/experiments/a.py", 1)
     )
-    assert printed == [[{"text": f"{drawn.values['x']}\n"}]]
+    assert printed == [[Text(f"{drawn.values['x']}\n")]]
     assert not set(drawn.values["x"]) & set(other.values["x"])
 
 
