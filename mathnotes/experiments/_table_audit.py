@@ -15,7 +15,7 @@ from mathnotes.stats import sample_batches, z_score
 
 Array = NDArray[np.float64]
 
-POOL = 50_000
+POOL = 100_000
 BATCH_SIZES = (RUNS, 1_000, 4_000)
 BATCHES, REPLICATES = 2_000, 20
 

@@ -189,9 +189,9 @@ def long_run(report: Report, seed: int, policies: dict[str, Policy]) -> None:
         rates[key] = [regret / math.log(t) for t, regret in zip(times, results[key].curve(), strict=True)]
         chart.curve(times, rates[key], report.labels[key], look=look)
     chart.level(constant, "라이–로빈스")
-    report.value(
-        "rate", f"{LONG_HORIZON:,}번에서 후회 ÷ ln T", {key: rate[-1] for key, rate in rates.items()}
-    )
+    # One unlucky run in these few can carry the mean far off, so the note speaks of the median.
+    usual = Estimate.median(results["thompson"].per_run()) / math.log(LONG_HORIZON)
+    report.value("rate", f"{LONG_HORIZON:,}번에서 톰프슨 표집의 후회 ÷ ln T의 중앙값", usual)
     report.figure(
         "rate",
         chart,

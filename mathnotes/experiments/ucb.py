@@ -119,6 +119,8 @@ def further_runs(report: Report, more: dict[str, Result]) -> None:
     report.value("more_runs", "늘린 반복", MORE_RUNS, exact=True)
     report.value("more_regret", f"{of} 후회", {key: result.regret() for key, result in more.items()})
     report.value("more_slope", f"{of} 기울기", {key: result.slope() for key, result in more.items()})
+    usual = Estimate.median(more["eps10"].late_regrets) / (HORIZON // 2)
+    report.value("usual_slope", f"{of} 기울기의 중앙값", usual)
     report.value("stuck", "엉뚱한 팔에 눌러앉은 판의 비율", stuck_share(more["eps02"]))
     settled = more["eps02"].late_pulls[:, BEST] > 0.9 * (HORIZON // 2)
     report.value(
