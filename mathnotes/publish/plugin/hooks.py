@@ -39,9 +39,8 @@ def hold_back(config: MkDocsConfig, uris: Collection[str]) -> None:
 def on_markdown(document: Document, page: Page, config: MkDocsConfig, files: Files) -> str:
     """The document's text as the hooks leave it."""
     page.markdown = document.text.lstrip("\n")
-    blank_lines = document.text.removesuffix(
-        page.markdown
-    )  # for the front matter, so that lines keep their numbers
+    # These stand for the front matter, so that lines keep their numbers.
+    blank_lines = document.text.removesuffix(page.markdown)
     page.markdown = config.plugins.run_event(
         "page_markdown", page.markdown, page=page, config=config, files=files
     )
