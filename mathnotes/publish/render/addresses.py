@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable
 from html.parser import HTMLParser
 from typing import NamedTuple
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from mathnotes.problem import Mistake
 from mathnotes.publish.read.outline import slug
@@ -15,7 +15,16 @@ from mathnotes.publish.render.asking import Asking
 from mathnotes.publish.render.page import Link
 from mathnotes.publish.syntax.rules.directives import TEMPLATE
 
-ADDRESSES = ("href", "src", "srcset", "poster", "data", "xlink:href")
+ADDRESSES = ("href", "src", "srcset", "poster", "data", "xlink:href")  # the attributes that hold one
+CSS_URL = re.compile(
+    r"""
+    url\( \s* ["']?
+    (?P<address> [^"')\#] [^"')]* )  # url(#id) names a part of the same SVG, so it is left out
+    """,
+    re.VERBOSE,
+)
+SRCSET_ITEM = re.compile(r"(?:^|,)\s*(?P<address>[^\s,]+)")
+WHOLE_VALUE = re.compile(r"\A(?P<address>.*)", re.DOTALL)
 
 
 class Target(NamedTuple):
@@ -29,117 +38,153 @@ class Target(NamedTuple):
 def resolve(
     typed: str, line: int, source: Source, world: Asking, *, fetched: bool, raw: bool = False
 ) -> Target:
-    """A path is taken from the source file, or if no file is there from the page's address; in `raw` HTML the reverse."""
+    """Where an ordinary address leads. A `fetched` one is loaded with the page, as an image is.
+
+    A path is relative to the source file or, if no file is there, to the page's published address.
+    In `raw` HTML the published address is tried first.
+    """
     written = _decoded(typed)
-    if "{{" in written or "{%" in written:
-        raise Mistake(
-            TEMPLATE
-            if "site." in written or "{%" in written
-            else f"an address cannot hold a value: {written}"
-        )
+    parts = _split(typed, written)
+    if parts.scheme or parts.netloc:
+        _check_external(written, parts.scheme, fetched=fetched)
+        return Target(typed)
+
+    path = _decoded(parts.path)
+    anchor = _decoded(parts.fragment)
+    if not path:
+        return _in_site(source.uri, anchor, line, written, source, world)
+
+    from_file = _relative_to(source.uri, path)
+    from_address = _relative_to(source.url, path)
+    is_file = world.address(from_file) is not None or world.is_draft(from_file)
+    is_address = raw and world.address(from_address) is not None
+    if is_file and not is_address:
+        return _in_site(from_file, anchor, line, written, source, world)
+    return Target(typed, link=Link(line, written, from_address, anchor, href=typed))
+
+
+def _split(typed: str, written: str) -> SplitResult:
+    """Raises Mistake if this is no address. `written` is `typed` without its percent escapes."""
+    if "{%" in written or ("{{" in written and "site." in written):
+        raise Mistake(TEMPLATE)
+    if "{{" in written:
+        raise Mistake(f"an address cannot hold a value: {written}")
     if not written.strip():
         raise Mistake("this link is empty; give it an address, or remove its brackets")
     try:
-        parts, _ = urlsplit(typed), urlsplit(written).port
+        parts = urlsplit(typed)
+        _ = urlsplit(written).port  # A port is validated only when it is read.
     except ValueError as error:
         raise Mistake(f"{written!r} is not an address ({error})") from None
-    if parts.scheme or parts.netloc:
-        if fetched and parts.scheme != "data":
-            raise Mistake(f"{written[:200]} would be fetched from another site; put it in docs/")
-        if len(parts.scheme) == 1 or parts.scheme == "attachment":
-            raise Mistake(f"{written[:200]} is not in the site; put the file in docs/")
-        return Target(typed)
-    path, anchor = _decoded(parts.path), _decoded(parts.fragment)
-    uri, by_address = (
-        posixpath.normpath(posixpath.join(posixpath.dirname(base), path)) for base in (source.uri, source.url)
-    )
-    if not path:
-        return _inside(source.uri, anchor, Link(line, written, ""), source, world)
-    is_file = world.address(uri) is not None or world.is_draft(uri)
-    is_address = raw and world.address(by_address) is not None
-    if is_file and not is_address:
-        return _inside(uri, anchor, Link(line, written, ""), source, world)
-    return Target(typed, "", Link(line, written, by_address, anchor, typed))
+    return parts
+
+
+def _check_external(written: str, scheme: str, *, fetched: bool) -> None:
+    if fetched and scheme != "data":
+        raise Mistake(f"{written[:200]} would be fetched from another site; put it in docs/")
+    is_windows_drive = len(scheme) == 1
+    if is_windows_drive or scheme == "attachment":
+        raise Mistake(f"{written[:200]} is not in the site; put the file in docs/")
 
 
 def wiki(typed: str, line: int, source: Source, world: Asking) -> Target:
-    name, _, heading = (part.strip() for part in typed.partition("#"))
+    """Where the wikilink `[[name#heading]]` leads. Either part may be missing."""
+    name, _, heading = typed.partition("#")
+    name = name.strip()
+    heading = heading.strip()
     uri = source.uri
     if name:
-        uri = _meant_by(name, typed, bool(heading), source, world)
-    anchor = heading.rpartition("#")[2]
-    if not anchor.startswith("^") and not world.label(uri, anchor):
+        uri = _meant_by(name, typed, source, world, has_heading=bool(heading))
+
+    anchor = heading.rpartition("#")[2]  # Obsidian writes a subsection as `#section#subsection`.
+    is_block_id = anchor.startswith("^")
+    if not is_block_id and not world.label(uri, anchor):
         anchor = slug(anchor)
-    return _inside(uri, world.anchor(uri, anchor), Link(line, f"[[{typed}]]", ""), source, world)
+    return _in_site(uri, world.anchor(uri, anchor), line, f"[[{typed}]]", source, world)
 
 
-def _meant_by(name: str, typed: str, has_heading: bool, source: Source, world: Asking) -> str:
+def _meant_by(name: str, typed: str, source: Source, world: Asking, *, has_heading: bool) -> str:
     """Of the pages and files that go by the name, the nearest one wins, and a note before its lab."""
-    found = world.named(name)
+    candidates = world.named(name)
     if "/" in name:
-        near = posixpath.normpath(posixpath.join(posixpath.dirname(source.uri), name))
-        found = world.named(near) or found
-    if not found:
+        candidates = world.named(_relative_to(source.uri, name)) or candidates
+    if not candidates:
         raise Mistake(f"dead link [[{typed}]]: no page or file in docs/ has that name or title")
 
-    def distance(uri: str) -> tuple[int, bool]:
-        return -len(posixpath.commonpath([uri, source.uri])), not uri.startswith("notes/")
+    def closeness(uri: str) -> tuple[int, bool]:
+        shared_path = posixpath.commonpath([uri, source.uri])
+        return len(shared_path), uri.startswith("notes/")
 
-    least = min(map(distance, found))
-    best = [uri for uri in found if distance(uri) == least]
-    others = [uri for uri in found if uri != source.uri]
+    closest = max(closeness(uri) for uri in candidates)
+    best = [uri for uri in candidates if closeness(uri) == closest]
+    others = [uri for uri in candidates if uri != source.uri]
     if best == [source.uri] and len(others) == 1 and not has_heading:
-        return others[0]  # A lab means its note, and not itself.
+        return others[0]  # A lab that links to its own name means its note.
     if len(best) > 1:
         raise Mistake(f"[[{name}]] may be {' or '.join(best[:3])}; add its folder")
     return best[0]
 
 
-def _inside(uri: str, anchor: str, link: Link, source: Source, world: Asking) -> Target:
+def _in_site(uri: str, anchor: str, line: int, written: str, source: Source, world: Asking) -> Target:
+    """The Target for a page or a file that is known to be in docs/."""
     url = world.address(uri)
-    is_hidden = uri != source.uri and world.is_draft(uri) and not world.is_draft(source.uri)
+    is_same_page = uri == source.uri
+    is_hidden = not is_same_page and world.is_draft(uri) and not world.is_draft(source.uri)
     if url is None or is_hidden:
         raise Mistake(f"{uri} is a draft, so this link would be dead; remove the link, or publish the draft")
-    href = source.link(url)
-    if anchor:
-        page = "" if uri == source.uri else href
-        href = f"{page}#{quote(anchor, safe=':')}"
-    return Target(href, uri, link._replace(target=url, anchor=anchor, href=href))
+
+    fragment = f"#{quote(anchor, safe=':')}"
+    if not anchor:
+        href = source.link(url)
+    elif is_same_page:
+        href = fragment
+    else:
+        href = source.link(url) + fragment
+    return Target(href, uri, Link(line, written, url, anchor, href))
+
+
+def _relative_to(base: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(base), path))
 
 
 def _decoded(text: str) -> str:
     return unicodedata.normalize("NFC", unquote(text))
 
 
+def in_html(html: str) -> list[str]:
+    """The addresses in every tag."""
+    addresses = []
+    for tag in Tags(html).found:
+        for name, value in tag.attributes.items():
+            addresses += in_attribute(name, value)
+    return addresses
+
+
 def in_attribute(name: str, value: str) -> list[str]:
     """The addresses in an attribute of raw HTML."""
-    return [found[1] for found in _found_in(name, value)]
+    return [found["address"] for found in _find_addresses(name, value)]
 
 
 def replaced(name: str, value: str, change: Callable[[str], str]) -> str:
     """The value of an attribute, with each address in it changed."""
     parts = []
-    done = 0
-    for found in _found_in(name, value):
-        parts += [value[done : found.start(1)], change(found[1])]
-        done = found.end(1)
-    return "".join(parts) + value[done:]
+    position = 0
+    for found in _find_addresses(name, value):
+        parts.append(value[position : found.start("address")])
+        parts.append(change(found["address"]))
+        position = found.end("address")
+    parts.append(value[position:])
+    return "".join(parts)
 
 
-def _found_in(name: str, value: str) -> list[re.Match[str]]:
+def _find_addresses(name: str, value: str) -> list[re.Match[str]]:
     if name == "style":
-        return list(re.finditer(r"""url\(\s*["']?([^"')#][^"')]*)""", value))
+        return list(CSS_URL.finditer(value))
     if name == "srcset" and not value.startswith("data:"):
-        return list(re.finditer(r"(?:^|,)\s*([^\s,]+)", value))
+        return list(SRCSET_ITEM.finditer(value))
     if name in ADDRESSES:
-        return list(re.finditer(r"(?s)\A(.*)", value))
+        return list(WHOLE_VALUE.finditer(value))
     return []
-
-
-def in_html(html: str) -> list[str]:
-    """The addresses in every tag."""
-    attributes = (pair for _, given, _, _ in Tags(html).found for pair in given.items())
-    return [address for name, value in attributes for address in in_attribute(name, value)]
 
 
 class Tag(NamedTuple):
@@ -161,4 +206,6 @@ class Tags(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name: value or "" for name, value in attrs}
-        self.found.append(Tag(tag, attributes, self.get_starttag_text() or "", self.getpos()[0] - 1))
+        typed = self.get_starttag_text() or ""
+        line, _ = self.getpos()
+        self.found.append(Tag(tag, attributes, typed, line - 1))

@@ -59,7 +59,7 @@ class _Cell:
         return code + outputs
 
     def _outputs(self) -> Piece:
-        outputs = self.prose.lab_outputs()[self.index]
+        outputs = self.prose.results.lab_outputs()[self.index]
         if "check" in self.tags:
             said = " ".join(output.text for output in outputs if isinstance(output, Text))
             if RIGHT not in said:

@@ -16,40 +16,48 @@ from mathnotes.publish.read.document import Document
 from mathnotes.publish.render import blocks, cells, citing, diagrams, download, recipe
 from mathnotes.publish.render.asking import Asking
 from mathnotes.publish.render.directives import Directives, Exhibit
-from mathnotes.publish.render.page import GLOSSARY, Entry, Heading, Link, Page, Section
+from mathnotes.publish.render.page import GLOSSARY, Entry, GlossaryRow, Heading, Link, Page, Section
 from mathnotes.publish.render.prose import Prose
 from mathnotes.publish.syntax.lines import line_of, mistake
 
-END_OF_TITLE = "\0"
+END_OF_TITLE = "\0"  # marks where the HTML is cut into a Page's `top` and `body`
 
 
 def render(document: Document, world: Asking) -> Page:
-    drawer = _Drawer(document, world)
-    prose, page = drawer.prose, drawer.prose.page
+    prose = Prose(document, world)
+    page = prose.page
     page.problems += document.problems
     page.sections[0].title = world.title(document.source.uri)
-    page.top, _, page.body = drawer.whole().rpartition(END_OF_TITLE)
-    prose.pieces(document.summary)  # They are shown elsewhere, and their mistakes are this page's.
+    html = _Drawer(prose).whole()
+    page.top, _, page.body = html.rpartition(END_OF_TITLE)
+
+    # These two are shown on other pages. They are drawn here so that their mistakes are reported for this one.
+    prose.pieces(document.summary)
     if "title" in document.meta:
         prose.pieces(document.title)
-    if document.source.kind == "labs" and not page.problems and not page.awaited:
+
+    is_complete = not page.problems and not page.awaited
+    if document.source.kind == "labs" and is_complete:
         page.files[notebook_url(document)] = download.notebook(Prose(document, world))
     return page
 
 
 def notebook_url(document: Document) -> str:
-    return f"labs/{document.source.slug}/{posixpath.basename(document.source.slug)}.ipynb"
+    slug = document.source.slug
+    return f"labs/{slug}/{posixpath.basename(slug)}.ipynb"
 
 
 class _Drawer:
-    def __init__(self, document: Document, world: Asking) -> None:
-        self.document = document
-        self.prose = Prose(document, world)
-        self.page = self.prose.page
-        self.directives = Directives(self.prose)
+    """Each of the `handlers` takes the tokens and the index of the one to draw, and gives its HTML."""
+
+    def __init__(self, prose: Prose) -> None:
+        self.prose = prose
+        self.document = prose.document
+        self.page = prose.page
+        self.directives = Directives(prose)
         self.has_title = False
         self.row: list[str] = []  # the text of each cell so far, in a table's row
-        self.caption = ""  # that the author gave the open exhibit
+        self.caption = ""  # the one that the author gave the open exhibit
         self.diagram_count = 0
         self.handlers: dict[str, Callable[[Sequence[Token], int], str]] = {
             "inline": self._inline,
@@ -69,137 +77,149 @@ class _Drawer:
         tokens = self.document.tokens
         references = citing.references(self.prose.world.cited_on(self.document.source.uri))
         if not references:
-            return self.blocks(tokens)
-        spot = citing.spot(tokens)
-        before = self.blocks(spot.before)
-        heading = self.blocks(self._sources_heading() if spot.heading is None else spot.heading)
-        self.page.sources = f'<div class="sources">{heading}{self._sources(references)}</div>'
-        return before + self.page.sources + self.blocks(spot.after)
+            return self._blocks(tokens)
 
-    def _sources_heading(self) -> list[Token]:
+        spot = citing.spot(tokens)
+        before = self._blocks(spot.before)
+        heading = self._sources_heading(spot)
+        listing = self._sources(references)
+        self.page.sources = f'<div class="sources">{heading}{listing}</div>'
+        after = self._blocks(spot.after)
+        return before + self.page.sources + after
+
+    def _sources_heading(self, spot: citing.Spot) -> str:
+        if spot.heading is not None:
+            return self._blocks(spot.heading)
         tokens = syntax.parse(f"## {citing.TITLE}")
         outline.give_anchor(tokens[0], citing.ANCHOR, outline.ids(self.document.tokens))
-        return tokens
+        return self._blocks(tokens)
 
     def _sources(self, references: Sequence[Reference]) -> str:
-        section = self.page.sections[-1]
-        for work, anchor, year in references:
-            html = work.entry(year, self.prose.foreign_text)
-            self.page.entries.append(Entry(work.identity, anchor, html))
-            self.page.anchors[anchor] = section.anchor
-            section.paragraphs.append(work.entry(year, Markup.escape).striptags())
+        for reference in references:
+            work = reference.work
+            html = work.entry(reference.year, self.prose.foreign_text)
+            self.page.entries.append(Entry(work.identity, reference.anchor, html))
+            self.page.add_anchor(reference.anchor)
+            self.page.add_search_text(work.entry(reference.year, Markup.escape).striptags())
         return citing.listing(self.page.entries)
 
-    def blocks(self, tokens: Sequence[Token]) -> str:
+    def _blocks(self, tokens: Sequence[Token]) -> str:
         parts: list[str] = []
-        for at, token in enumerate(tokens):
+        for index, token in enumerate(tokens):
             if token.type in self.handlers:
-                parts.append(self.handlers[token.type](tokens, at))
+                parts.append(self.handlers[token.type](tokens, index))
             elif token.type == "paragraph_close" and not parts[-1].strip():
-                del parts[-2:]  # It held only a comment, or macros.
+                del parts[-2:]  # The paragraph held only a comment or macros, so its start tag goes too.
             else:
-                parts.append(syntax.draw(tokens, at))
+                parts.append(syntax.draw(tokens, index))
             self.prose.note_anchor(token)
         return "".join(parts)
 
-    def markdown(self, text: str, owner: Token) -> str:
-        """Markdown that was computed, all of which counts as standing on its owner's line."""
+    def _computed_markdown(self, text: str, owner: Token) -> str:
+        """Markdown that is not in the source file. All of it counts as standing on its owner's line."""
         tokens = syntax.parse(text, directives=False)
-        outline.number(
-            Document(
-                self.document.source, self.document.front, tokens=tokens, macros=dict(self.document.macros)
-            )
-        )
-        self.prose.line = line_of(owner)
+        macros = dict(self.document.macros)
+        outline.number(Document(self.document.source, self.document.front, tokens=tokens, macros=macros))
+        self.prose.forced_line = line_of(owner)
         try:
-            return self.blocks(tokens)
+            return self._blocks(tokens)
         finally:
-            self.prose.line = 0
+            self.prose.forced_line = 0
 
-    def _inline(self, tokens: Sequence[Token], at: int) -> str:
-        token, before = tokens[at], tokens[at - 1]
-        if before.type == "heading_open":
-            return self._heading(before, token)
-        links_before = len(self.page.links)
+    def _inline(self, tokens: Sequence[Token], index: int) -> str:
+        token = tokens[index]
+        opening = tokens[index - 1]
+        if opening.type == "heading_open":
+            return self._heading(opening, token)
+
+        link_count = len(self.page.links)
         pieces = self.prose.pieces(token.children or [])
-        html, plain = as_html(pieces), as_plain(pieces).strip()
-        if before.type == "td_open":
+        html = as_html(pieces)
+        plain = as_plain(pieces).strip()
+        if opening.type == "td_open":
             self.row.append(plain)
             if len(self.row) == 1 and self.document.source.uri == GLOSSARY:
-                return self._term(html, plain, self.page.links[links_before:])
-        elif before.type != "th_open" and plain:
-            self.page.sections[-1].paragraphs.append(plain)
+                return self._term(html, plain, self.page.links[link_count:])
+        elif opening.type != "th_open" and plain:
+            self.page.add_search_text(plain)
 
         if token.info == "caption":
-            self.caption = html
+            self.caption = html  # It is drawn when its exhibit closes.
             return ""
-        if before.type == "box_title_open" and "label" in tokens[at - 2].meta:
-            label = tokens[at - 2].meta["label"]
-            return f"<b>{label.word} {label.number}</b> {html}".rstrip()
+        if opening.type == "box_title_open":
+            box = tokens[index - 2]
+            if "label" in box.meta:
+                label = box.meta["label"]
+                return f"<b>{label.word} {label.number}</b> {html}".rstrip()
         if token.info == "html" and html:
             return html + "\n"
         return html
 
     def _term(self, html: str, plain: str, links: Sequence[Link]) -> str:
-        """The first cell of a row of the glossary."""
+        """The first cell of a row of the glossary. The row's other cells join `self.row` as they are drawn."""
         anchor = outline.slug(plain)
-        self.page.rows.append((links[0] if links else None, self.row))
-        self.page.anchors[anchor] = self.page.sections[-1].anchor
+        link = links[0] if links else None
+        self.page.rows.append(GlossaryRow(link, self.row))
+        self.page.add_anchor(anchor)
         return f'<span class="term" id="{anchor}">{html}</span>'
 
-    def _heading(self, opening: Token, token: Token) -> str:
+    def _heading(self, opening: Token, inline: Token) -> str:
         anchor = str(opening.attrs["id"])
-        level = int(opening.tag[1])
-        if level > 1 or self.has_title:
+        level = int(opening.tag.removeprefix("h"))
+        is_title = level == 1 and not self.has_title
+        if not is_title:
             self.page.sections.append(Section(anchor, ""))
-        pieces = self.prose.pieces(token.children or [])
-        section = self.page.sections[-1]
-        section.title = as_plain(pieces).strip()
-        self.page.headings.append(Heading(level, anchor, section.title))
-        self.page.anchors[anchor] = section.anchor
+
+        pieces = self.prose.pieces(inline.children or [])
+        text = as_plain(pieces).strip()
+        self.page.sections[-1].title = text
+        self.page.headings.append(Heading(level, anchor, text))
+        self.page.add_anchor(anchor)
         link = Markup('<a class="headerlink" href="#{}" title="이 절의 주소">#</a>').format(anchor)
         return as_html(pieces) + str(link)
 
-    def _heading_close(self, tokens: Sequence[Token], at: int) -> str:
-        html = syntax.draw(tokens, at)
-        if tokens[at].tag == "h1" and not self.has_title:
+    def _heading_close(self, tokens: Sequence[Token], index: int) -> str:
+        html = syntax.draw(tokens, index)
+        if tokens[index].tag == "h1" and not self.has_title:
             self.has_title = True
             return html + END_OF_TITLE
         return html
 
-    def _row_close(self, tokens: Sequence[Token], at: int) -> str:
+    def _row_close(self, tokens: Sequence[Token], index: int) -> str:
         if self.row:
-            self.page.sections[-1].paragraphs.append(" ".join(self.row))
+            self.page.add_search_text(" ".join(self.row))
         self.row = []
-        return syntax.draw(tokens, at)
+        return syntax.draw(tokens, index)
 
-    def _as_prose(self, tokens: Sequence[Token], at: int) -> str:
-        return as_html(self.prose.pieces([tokens[at]]))
+    def _as_prose(self, tokens: Sequence[Token], index: int) -> str:
+        return as_html(self.prose.pieces([tokens[index]]))
 
-    def _diagram(self, tokens: Sequence[Token], at: int) -> str:
-        """Its SVG is then treated as raw HTML, whose links and images are checked."""
-        token = tokens[at]
+    def _diagram(self, tokens: Sequence[Token], index: int) -> str:
+        """The diagram's SVG is treated as raw HTML, so that its links and images are checked."""
+        token = tokens[index]
+        fence_line = line_of(token) - 1  # counted from 0, as in a token's `map`
         self.diagram_count += 1
-        name = f"diagram-{cache.digest(self.document.source.uri)[:6]}-{self.diagram_count}"
+        page_id = cache.digest(self.document.source.uri)[:6]
+        name = f"diagram-{page_id}-{self.diagram_count}"
 
-        def typeset(tex: str, line: int) -> Piece:
-            first = line_of(token) - 1 + line
-            formula = Token("math", "", 0, map=[first, first + 1], content=tex)
-            outline.prepare(formula, dict(self.document.macros), iter(()))
+        def typeset(tex: str, line_in_diagram: int) -> Piece:
+            line = fence_line + line_in_diagram
+            formula = self.prose.formula_token(tex, [line, line + 1])
             return self.prose.pieces([formula])[0]
 
         try:
             html = diagrams.draw(name, token.content, typeset)
-            self.page.sections[-1].paragraphs.append(diagrams.words(html))
-            drawn = token.copy(type="html_inline", content=html, meta={"verbatim": True})
         except diagrams.BadDiagram as bad:
-            drawn = mistake(str(bad), line_of(token) - 1 + bad.line)
+            drawn = mistake(str(bad), fence_line + bad.line)
+        else:
+            self.page.add_search_text(diagrams.words(html))
+            drawn = token.copy(type="html_inline", content=html, meta={"verbatim": True})
         return as_html(self.prose.pieces([drawn]))
 
-    def _cell(self, tokens: Sequence[Token], at: int) -> str:
-        return str(cells.draw(self.prose, tokens[at], self.markdown))
+    def _cell(self, tokens: Sequence[Token], index: int) -> str:
+        return str(cells.draw(self.prose, tokens[index], self._computed_markdown))
 
-    def _directive(self, tokens: Sequence[Token], at: int) -> str:
+    def _directive(self, tokens: Sequence[Token], index: int) -> str:
         handlers: dict[str, Callable[[Token], str]] = {
             "table": self.directives.table,
             "figure": self.directives.figure,
@@ -210,27 +230,34 @@ class _Drawer:
             "recipe": self._recipe,
             "api": self._api,
         }
-        piece = self.prose.attempt(tokens[at], lambda token: Piece("other", handlers[token.info](token)))
-        return str(piece.html)
+
+        def draw(token: Token) -> Piece:
+            handler = handlers[token.info]
+            return Piece("other", handler(token))
+
+        return str(self.prose.attempt(tokens[index], draw).html)
 
     def _recipe(self, token: Token) -> str:
-        return self.markdown(recipe.markdown(self.prose.world.settings()), token)
+        text = recipe.markdown(self.prose.world.settings())
+        return self._computed_markdown(text, token)
 
     def _api(self, token: Token) -> str:
         if not token.content:
             raise Mistake("name a module, as in {{ api mathnotes.bandits }}")
-        return self.markdown(self.prose.world.api(token.content), token)
+        text = self.prose.world.api(token.content)
+        return self._computed_markdown(text, token)
 
-    def _exhibit_open(self, tokens: Sequence[Token], at: int) -> str:
-        token = tokens[at]
+    def _exhibit_open(self, tokens: Sequence[Token], index: int) -> str:
+        token = tokens[index]
         self.directives.exhibit = Exhibit(token.meta["label"])
         self.caption = ""
         classes = f"exhibit {token.attrs.get('class', '')}".strip()
         return str(blocks.tag("figure", {**token.attrs, "class": classes}))
 
-    def _exhibit_close(self, tokens: Sequence[Token], at: int) -> str:
+    def _exhibit_close(self, tokens: Sequence[Token], index: int) -> str:
+        """The author's caption replaces a computed one."""
         exhibit = self.directives.exhibit
         if exhibit.caption and not self.caption:
-            self.page.sections[-1].paragraphs.append(exhibit.caption.striptags())
+            self.page.add_search_text(exhibit.caption.striptags())
         caption = self.caption or exhibit.caption
         return f"<figcaption><b>{exhibit.title}</b> {caption}{exhibit.origin}</figcaption></figure>\n"

@@ -37,6 +37,13 @@ class Entry(NamedTuple):
     html: str
 
 
+class GlossaryRow(NamedTuple):
+    """The first `link` in a term's own cell, and the text of each of the row's `cells`."""
+
+    link: Link | None
+    cells: list[str]
+
+
 @dataclass
 class Section:
     """What search knows of the text under one heading."""
@@ -56,7 +63,7 @@ class Page:
     sections: list[Section] = field(default_factory=list)
     anchors: dict[str, str] = field(default_factory=dict)
     links: list[Link] = field(default_factory=list)
-    rows: list[tuple[Link | None, list[str]]] = field(default_factory=list)  # of a glossary
+    rows: list[GlossaryRow] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # by address, for the site to write
     problems: list[Problem] = field(default_factory=list)
     without_alt: list[Problem] = field(default_factory=list)
@@ -69,5 +76,16 @@ class Page:
 
     @property
     def sources_anchor(self) -> str | None:
-        """That of the heading in `sources`, if it has one."""
-        return next((each.anchor for each in self.headings if f'id="{each.anchor}"' in self.sources), None)
+        """The anchor of the heading in `sources`, if it has one."""
+        for heading in self.headings:
+            if f'id="{heading.anchor}"' in self.sources:
+                return heading.anchor
+        return None
+
+    def add_anchor(self, anchor: str) -> None:
+        """Note an anchor in the section that is being drawn."""
+        self.anchors[anchor] = self.sections[-1].anchor
+
+    def add_search_text(self, paragraph: str) -> None:
+        """Let search find this text in the section that is being drawn."""
+        self.sections[-1].paragraphs.append(paragraph)

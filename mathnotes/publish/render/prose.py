@@ -6,99 +6,58 @@ import html
 import posixpath
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from urllib.parse import unquote
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
 from mathnotes import numerals
-from mathnotes.exhibits.outputs import Output
+from mathnotes.exhibits.numbers import show
 from mathnotes.problem import Mistake, Problem, unknown
 from mathnotes.publish import syntax
-from mathnotes.publish.jobs.job import Job, Outcome, Pending
+from mathnotes.publish.jobs.job import Pending
 from mathnotes.publish.korean.breaks import Piece, as_plain
+from mathnotes.publish.read import outline
 from mathnotes.publish.read.document import Document, Label
 from mathnotes.publish.render import addresses, blocks, citing, luck
 from mathnotes.publish.render.asking import Asking
 from mathnotes.publish.render.formulas import LABEL, VALUE, among_words, formula
 from mathnotes.publish.render.page import Page, Section
-from mathnotes.publish.render.values import Leaf, Named, Scope, parse, split_format
+from mathnotes.publish.render.results import Results, Unavailable
+from mathnotes.publish.render.values import Scope, ValuePath, parse, split_format
 from mathnotes.publish.syntax.lines import line_of
-from mathnotes.report import Report
 
-RULE_PAGE, RULE_ANCHOR = "index.md", "check"  # where a check mark is explained
-COMPUTES_NOTHING = (
-    "this page computes nothing; add `experiment:` or `script:` to its front matter, or use backticks"
-)
+# Where the site explains its check marks.
+RULE_PAGE = "index.md"
+RULE_ANCHOR = "check"
+
 SHORT_CODE = 20  # characters that stay on one line with their particle
+MARKUP_IN_CODE = re.compile(r"[\\$`|*<]|\{\{")
+SIZE_IN_ALT = re.compile(r"\|\s*(?P<width>\d+)(?:x\d+)?$")  # Obsidian's `![alt|300]` and `![alt|300x200]`
 
 
-class Unavailable(Exception):
-    """A result has not come: its job is Pending, or has a Problem that is reported in its own place."""
+@dataclass
+class _OpenLink:
+    """`start` is the index of its first Piece. It has a `label` if it leads to something numbered."""
 
-    def __init__(self, cause: Pending | Problem) -> None:
-        self.cause = cause
+    start: int
+    label: Label | None = None
 
 
 class Prose:
-    """Whatever it learns on the way (links, anchors, problems) goes into `page`."""
+    """Draws the text of one page. Whatever it learns on the way (links, anchors, problems) goes into `page`."""
 
     def __init__(self, document: Document, world: Asking) -> None:
         self.document = document
         self.source = document.source
         self.world = world
-        self.scope = Scope(self.report)
-        self.page = Page(sections=[Section("", "")], quoted=self.scope.quoted)
-        self.formats: dict[tuple[str, ...], str] = {}
-        self.line = 0  # if not 0, the line that every token is taken to be on
-
-    def report(self, name: str | None) -> Named:
-        """Of the experiment with this name, or for None of the page's own."""
-        wanted = name or self.world.own(self.source.uri)
-        if wanted is None:
-            raise Mistake(COMPUTES_NOTHING)
-        if isinstance(wanted, Problem):
-            raise Unavailable(wanted)
-        experiment = self.world.experiment(wanted)
-        return Named(experiment.name, self._report_of(experiment.job), experiment.title)
-
-    def lab_outputs(self) -> list[list[Output]]:
-        """Of each of the page's cells."""
-        outputs = self._result(self.world.lab(self.source.uri))
-        assert isinstance(outputs, list)
-        return outputs
-
-    def _report_of(self, job: Job) -> Report:
-        report = self._result(job)
-        assert isinstance(report, Report)
-        return report
-
-    def _result(self, job: Job) -> Outcome:
-        self.page.jobs[job.name] = job
-        outcome = self.world.result(job.name)
-        if isinstance(outcome, Problem | Pending):
-            raise Unavailable(outcome)
-        return outcome
-
-    def _further_runs(self, name: str, is_plain: bool) -> luck.Further:
-        experiment = self.world.experiment(name)
-        job = experiment.job
-
-        def run(numbers: range) -> list[Report]:
-            jobs = [job.again(number) for number in numbers]
-            self.page.jobs |= {each.name: each for each in jobs}  # so that they are all computed at once
-            reports = []
-            for each in jobs:
-                outcome = self.world.result(each.name)
-                if isinstance(outcome, Problem):
-                    raise Mistake(f"under seed {each.seed}, {outcome}")
-                reports.append(self._report_of(each))
-            return reports
-
-        seeds = self.document.meta.get("seeds", experiment.seeds) if is_plain else 1
-        if not job.frozen:
-            seeds = max(seeds, 1 + self.world.settings().other_seeds)
-        return luck.further_runs(self._report_of(job), job.seed, seeds, run)
+        self.page = Page(sections=[Section("", "")])
+        self.results = Results(document, world, self.page)
+        self.scope = Scope(self.results.report)
+        self.page.quoted = self.scope.quoted
+        self.formats: dict[ValuePath, str] = {}
+        self.forced_line = 0  # if not 0, the line that every token is taken to be on
 
     def pieces(self, tokens: Sequence[Token]) -> list[Piece]:
         self._learn_formats(tokens)
@@ -108,170 +67,214 @@ class Prose:
             "math": self._formula,
             "cited": self._citation,
             "image": self._image,
-            "html_inline": self._raw,
+            "html_inline": self._raw_html,
             "mistake": _refuse,
         }
-        done: list[Piece] = []
-        opened = 0
-        labels: list[Label] = []  # of the link that is open
-        for at, token in enumerate(tokens):
+        pieces: list[Piece] = []
+        link = _OpenLink(start=0)
+        for index, token in enumerate(tokens):
             self.note_anchor(token)
             if token.type == "link_open":
-                opened = len(done)
-                labels.clear()
-                done.append(self.attempt(token, lambda token: self._link(token, labels)))
-            elif token.type == "link_close" and not done[opened].html.startswith("<a"):
-                continue  # the link was refused
-            elif token.type == "link_close" and labels:
-                done[opened + 1 :] = _with_number(done[opened + 1 :], labels[0])
-                done.append(Piece("closer", "</a>"))
+                link = _OpenLink(start=len(pieces))
+                pieces.append(self.attempt(token, functools.partial(self._open_link, link)))
+            elif token.type == "link_close":
+                _close_link(link, pieces, _ordinary(tokens, index))
             elif token.type in handlers:
-                done.append(self.attempt(token, handlers[token.type]))
+                pieces.append(self.attempt(token, handlers[token.type]))
             else:
-                done.append(_usual(tokens, at))
-        return done
+                pieces.append(_ordinary(tokens, index))
+        return pieces
+
+    def plain(self, tokens: Sequence[Token]) -> str:
+        """The tokens as text without markup."""
+        return as_plain(self.pieces(tokens))
 
     def foreign_text(self, text: str) -> Markup:
         """Text that is not the author's Markdown, and may have formulas in it."""
         return among_words(text, self.document.macros)
 
+    def formula_token(self, tex: str, lines: list[int] | None) -> Token:
+        """A token for TeX that the parser did not see, as in a table's cell or a diagram's label."""
+        token = Token("math", "", 0, map=lines, content=tex)
+        outline.prepare(token, dict(self.document.macros), iter(()))
+        return token
+
     def attempt(self, token: Token, draw: Callable[[Token], Piece]) -> Piece:
-        """What `draw` makes of the token, or a mark in its place."""
+        """What `draw` makes of the token, or a mark in its place if it is wrong or its result has not come."""
         try:
             return draw(token)
         except RecursionError:
-            problem = self.problem(token, "this is nested too deeply; split it")
+            problem = self._add_problem(token, "this is nested too deeply; split it")
         except Mistake as mistake:
-            problem = self.problem(token, str(mistake))
+            problem = self._add_problem(token, str(mistake))
         except Unavailable as unavailable:
-            if isinstance(unavailable.cause, Pending):
-                self.page.awaited.add(unavailable.cause.name)
-                return Piece("other", blocks.pending(unavailable.cause.name, token.type), "…")
-            problem = unavailable.cause
+            cause = unavailable.cause
+            if isinstance(cause, Pending):
+                self.page.awaited.add(cause.name)
+                return Piece("other", blocks.pending(cause.name, token.type), "…")
+            problem = cause
         return Piece("other", blocks.mistake(problem, token.markup), "?")
-
-    def problem(self, token: Token, message: str) -> Problem:
-        problem = self.document.problem(self.line or line_of(token), message)
-        self.page.problems.append(problem)
-        return problem
 
     def note_anchor(self, token: Token) -> None:
         if "id" in token.attrs:
-            self.page.anchors[str(token.attrs["id"])] = self.page.sections[-1].anchor
+            self.page.add_anchor(str(token.attrs["id"]))
 
     def lacks_alt(self, token: Token, name: str) -> None:
-        self.page.without_alt.append(
-            self.document.problem(self.line or line_of(token), f"{name} has no alt text")
-        )
+        problem = self.document.problem(self._line(token), f"{name} has no alt text")
+        self.page.without_alt.append(problem)
+
+    def target(
+        self, token: Token, typed: str, *, fetched: bool = False, line_offset: int = 0
+    ) -> addresses.Target:
+        """Where an address leads. It stands `line_offset` lines below the first line of its token."""
+        line = self._line(token, line_offset)
+        if token.info == "wiki":
+            return addresses.wiki(typed, line, self.source, self.world)
+        is_raw = token.type == "html_inline"
+        return addresses.resolve(typed, line, self.source, self.world, fetched=fetched, raw=is_raw)
+
+    def _recorded_target(
+        self, token: Token, typed: str, *, fetched: bool = False, line_offset: int = 0
+    ) -> addresses.Target:
+        """Like `target`, and adds the link to those that are checked once every page is drawn."""
+        target = self.target(token, typed, fetched=fetched, line_offset=line_offset)
+        if target.link:
+            self.page.links.append(target.link)
+        return target
+
+    def _line(self, token: Token, offset: int = 0) -> int:
+        if self.forced_line:
+            return self.forced_line
+        return line_of(token) + offset
+
+    def _add_problem(self, token: Token, message: str) -> Problem:
+        problem = self.document.problem(self._line(token), message)
+        self.page.problems.append(problem)
+        return problem
 
     def _learn_formats(self, tokens: Sequence[Token]) -> None:
-        """So that a check mark prints each number as its sentence does."""
+        """Note the format of each value in a sentence, so that its check mark prints the value the same way."""
         if not any(token.type == "claim" for token in tokens):
             return
-        typed = [token.content for token in tokens if token.type == "value"]
+        typed_values = [token.content for token in tokens if token.type == "value"]
         for token in tokens:
             if token.type == "math":
-                typed += VALUE.findall(token.meta["tex"])
-        for expression, spec in map(split_format, reversed(typed)):
+                typed_values += VALUE.findall(token.meta["tex"])
+
+        for typed in reversed(typed_values):  # Of two formats for one value, the first wins.
+            expression, spec = split_format(typed)
+            # A value that is wrong is reported when it is drawn.
             with contextlib.suppress(Mistake, Unavailable, RecursionError):
-                first, *others = self.scope.evaluate(parse(expression)).parts
-                if isinstance(first, Leaf) and not others:
-                    self.formats[first.path] = spec
+                leaf = self.scope.evaluate(parse(expression)).only_leaf
+                if leaf is not None:
+                    self.formats[leaf.path] = spec
 
     def _value(self, token: Token) -> Piece:
-        expression, _ = split_format(token.content)
-        is_text = isinstance(self.scope.evaluate(parse(expression)).value, str)
-        text = self.scope.show(token.content)
-        text = text if is_text else numerals.typeset(text)
+        expression, spec = split_format(token.content)
+        value = self.scope.value_of(expression)
+        text = show(value, spec)
+        if not isinstance(value, str):
+            text = numerals.typeset(text)
         return Piece("value", html.escape(text), text)
 
     def _claim(self, token: Token) -> Piece:
-        mark = luck.verify(token.content, self.scope, self.formats, self._further_runs)
+        mark = luck.verify(token.content, self.scope, self.formats, self.results.further_runs)
         self.page.marks.append(mark)
-        rule = ""
-        if self.world.has_anchor(RULE_PAGE, RULE_ANCHOR):
-            rule = f"{self.source.link(self.world.address(RULE_PAGE) or '')}#{RULE_ANCHOR}"
-        return Piece("word", blocks.claim(len(self.page.marks), mark, rule))
+        return Piece("word", blocks.claim(len(self.page.marks), mark, self._rule_url()))
+
+    def _rule_url(self) -> str:
+        """Empty if the site does not explain its check marks."""
+        if not self.world.has_anchor(RULE_PAGE, RULE_ANCHOR):
+            return ""
+        address = self.world.address(RULE_PAGE) or ""
+        return f"{self.source.link(address)}#{RULE_ANCHOR}"
 
     def _formula(self, token: Token) -> Piece:
         def refer(name: str) -> tuple[str, str]:
-            target = self._target(token, name if "#" in name else f"#{name}", note=False)
+            address = name if "#" in name else f"#{name}"
+            target = self.target(token, address)
             label = self._label_at(target)
             if not label:
                 raise unknown("label", name, self.document.labels)
             return target.href, label.number
 
         for name in LABEL.findall(token.meta["tex"]):
-            self.page.anchors[name] = self.page.sections[-1].anchor
+            self.page.add_anchor(name)
         return formula(token, self.scope, refer)
 
     def _citation(self, token: Token) -> Piece:
         return citing.citation(token, self.world.cited_on(self.source.uri), self.foreign_text)
-
-    def _target(
-        self, token: Token, typed: str, *, fetched: bool = False, note: bool = True, below: int = 0
-    ) -> addresses.Target:
-        line = self.line or line_of(token) + below
-        raw = token.type == "html_inline"
-        if token.info == "wiki":
-            target = addresses.wiki(typed, line, self.source, self.world)
-        else:
-            target = addresses.resolve(typed, line, self.source, self.world, fetched=fetched, raw=raw)
-        if target.link and note:
-            self.page.links.append(target.link)
-        return target
 
     def _label_at(self, target: addresses.Target) -> Label | None:
         if not target.link:
             return None
         return self.world.label(target.uri, target.link.anchor)
 
-    def _link(self, token: Token, labels: list[Label]) -> Piece:
-        _refuse_directives(str(token.attrs.get("title", "")))
-        target = self._target(token, str(token.attrs["href"]))
-        if label := self._label_at(target):
-            labels.append(label)
+    def _open_link(self, link: _OpenLink, token: Token) -> Piece:
+        _refuse_directive_in_title(token)
+        target = self._recorded_target(token, str(token.attrs["href"]))
+        link.label = self._label_at(target)
         return Piece("other", blocks.tag("a", {**token.attrs, "href": target.href}))
 
     def _image(self, token: Token) -> Piece:
-        _refuse_directives(str(token.attrs.get("title", "")))
+        _refuse_directive_in_title(token)
         typed = str(token.attrs["src"])
-        attributes = {**token.attrs, "src": self._target(token, typed, fetched=True).href}
-        attributes["alt"] = alt = as_plain(self.pieces(token.children or []))
-        if size := re.search(r"\|\s*(\d+)(?:x(\d+))?$", alt):  # as in Obsidian
-            attributes |= {"alt": alt[: size.start()].strip(), "width": size[1]}
+        target = self._recorded_target(token, typed, fetched=True)
+        alt = self.plain(token.children or [])
+        attributes = {**token.attrs, "src": target.href, "alt": alt}
+
+        size = SIZE_IN_ALT.search(alt)
+        if size:
+            attributes["alt"] = alt[: size.start()].strip()
+            attributes["width"] = size["width"]
         if not attributes["alt"]:
-            self.lacks_alt(token, f"the image {posixpath.basename(unquote(typed))[:80]}")
+            self._image_lacks_alt(token, unquote(typed))
         return Piece("other", blocks.tag("img", attributes))
 
-    def _href(self, token: Token, fetched: bool, below: int, typed: str) -> str:
-        return self._target(token, typed, fetched=fetched, below=below).href
+    def _image_lacks_alt(self, token: Token, address: str) -> None:
+        name = posixpath.basename(address)[:80]
+        self.lacks_alt(token, f"the image {name}")
 
-    def _raw(self, token: Token) -> Piece:
+    def _raw_html(self, token: Token) -> Piece:
+        """A tag stays as it was typed, unless one of its attributes has to change."""
         text = token.content
-        for name, attributes, typed, below in addresses.Tags(text).found:
-            changed = dict(attributes)
-            href = functools.partial(self._href, token, name != "a", below)
-            for key, value in attributes.items():
-                if "{{" in value and key not in addresses.ADDRESSES and not token.meta.get("verbatim"):
-                    changed[key] = as_plain(self.pieces(syntax.parse(value, inline=True)[0].children or []))
-                changed[key] = addresses.replaced(key, changed[key], href)
-                if key == "id" or (key, name) == ("name", "a"):
-                    self.page.anchors[value] = self.page.sections[-1].anchor
-            if name == "img" and not attributes.get("alt"):
-                self.lacks_alt(token, f"the image {posixpath.basename(attributes.get('src', ''))[:80]}")
-            changed.pop("markdown", None)
-            text = text if changed == attributes else text.replace(typed, blocks.tag(name, changed), 1)
-        return Piece("closer" if text.startswith("</") else "other", text)
+        for tag in addresses.Tags(token.content).found:
+            attributes = self._published_attributes(token, tag)
+            if tag.name == "img" and not tag.attributes.get("alt"):
+                self._image_lacks_alt(token, tag.attributes.get("src", ""))
+            if attributes != tag.attributes:
+                text = text.replace(tag.typed, blocks.tag(tag.name, attributes), 1)
+        if text.startswith("</"):
+            return Piece("closer", text)
+        return Piece("other", text)
+
+    def _published_attributes(self, token: Token, tag: addresses.Tag) -> dict[str, str]:
+        """The attributes of a tag in raw HTML, with their values filled in and their addresses resolved."""
+
+        def resolve(typed: str) -> str:
+            return self._recorded_target(token, typed, fetched=tag.name != "a", line_offset=tag.line).href
+
+        attributes = {}
+        for key, typed in tag.attributes.items():
+            value = typed
+            if "{{" in typed and key not in addresses.ADDRESSES and not token.meta.get("verbatim"):
+                inline = syntax.parse(typed, inline=True)[0]
+                value = self.plain(inline.children or [])
+            attributes[key] = addresses.replaced(key, value, resolve)
+            if key == "id" or (key == "name" and tag.name == "a"):
+                self.page.add_anchor(typed)
+        attributes.pop("markdown", None)  # It speaks to the parser, not to the browser.
+        return attributes
 
 
-def _usual(tokens: Sequence[Token], at: int) -> Piece:
-    token = tokens[at]
-    if token.type == "text" and token.content:
-        return Piece("text", "", token.content)
+def _ordinary(tokens: Sequence[Token], index: int) -> Piece:
+    """A token that needs nothing from the rest of the site."""
+    token = tokens[index]
     if token.type == "text":
+        if token.content:
+            return Piece("text", "", token.content)
         return Piece("closer")
-    drawn = syntax.draw(tokens, at)
+    drawn = syntax.draw(tokens, index)
     if token.type == "code_inline":
         return _code(token.content, drawn)
     if token.type in ("softbreak", "hardbreak"):
@@ -283,29 +286,45 @@ def _usual(tokens: Sequence[Token], at: int) -> Piece:
 
 def _code(code: str, drawn: str) -> Piece:
     role = "word" if len(code) <= SHORT_CODE else "other"
-    if re.search(r"[\\$`|*<]|\{\{", code):
-        return Piece(role, drawn)  # It quotes markup, which would litter search results.
+    if MARKUP_IN_CODE.search(code):
+        return Piece(role, drawn)  # It gets no plain text, because markup would litter search results.
     return Piece(role, drawn, code)
 
 
+def _close_link(link: _OpenLink, pieces: list[Piece], end_tag: Piece) -> None:
+    was_refused = not pieces[link.start].html.startswith("<a")
+    if was_refused:
+        return
+    if link.label:
+        text_start = link.start + 1
+        pieces[text_start:] = _with_number(pieces[text_start:], link.label)
+    pieces.append(end_tag)
+
+
 def _with_number(text: list[Piece], label: Label) -> list[Piece]:
-    """`그림` and `그림 9` become `그림 2`, and any other text gains `(그림 2)`."""
-    number = f"({label.number})" if label.word == "식" else label.number
-    shown = f"{label.word}\xa0{number}"
+    """The text of a link to something numbered: `그림` and `그림 9` become `그림 2`, and any other gains `(그림 2)`."""
+    number = label.number
+    if label.word == "식":
+        number = f"({number})"
+    shown = f"{label.word}\N{NO-BREAK SPACE}{number}"
     as_value = Piece("value", Markup.escape(shown), shown)
     if not text:
         return [as_value]
+
     *others, last = text
-    found = re.search(rf"(?<![가-힣]){label.word}(?: ?\(?[\d.]+\)?)?$", last.plain)
+    word_at_end = rf"(?<![가-힣]){label.word}(?: ?\(?[\d.]+\)?)?$"  # with or without a number after it
+    found = re.search(word_at_end, last.plain)
     if found and last.role == "text":
-        return [*others, Piece("text", "", last.plain[: found.start()]), as_value]
+        before_word = Piece("text", "", last.plain[: found.start()])
+        return [*others, before_word, as_value]
     return [*text, Piece("text", "", f"({shown})")]
 
 
 def _refuse(token: Token) -> Piece:
+    """The parser leaves a `mistake` token, with its message, where it met something wrong."""
     raise Mistake(token.content)
 
 
-def _refuse_directives(title: str) -> None:
-    if "{{" in title:
+def _refuse_directive_in_title(token: Token) -> None:
+    if "{{" in str(token.attrs.get("title", "")):
         raise Mistake("a link's title cannot hold a value or a claim; move it into the text")

@@ -6,72 +6,82 @@ import operator
 import re
 import warnings
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from mathnotes.estimate import Estimate
 from mathnotes.exhibits.numbers import show
 from mathnotes.problem import Mistake, unknown
 from mathnotes.report import Report
 
-OPERATORS: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
-    ast.Add: ("+", operator.add),
-    ast.Sub: ("−", operator.sub),
-    ast.Mult: ("×", operator.mul),
-    ast.Div: ("÷", operator.truediv),
-}
-PERCENT = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.])(\d+(?:\.\d+)?)%""")
+Number: TypeAlias = int | float | Estimate
+Value: TypeAlias = Number | str | list["Value"] | dict[str, "Value"]
+ValuePath: TypeAlias = tuple[str, ...]
+"""The name of an experiment, and then the keys that lead to one of its values."""
+
 MAX_LENGTH = 2_000
+STRING_OR_PERCENTAGE = re.compile(
+    r"""
+    (?P<string> "[^"]*" | '[^']*' )  # matched so that a % inside a string is skipped
+    | (?<![\w.]) (?P<number> \d+ (?:\.\d+)? ) %
+    """,
+    re.VERBOSE,
+)
+PERCENT_CALL = re.compile(r"_percent\((?P<number>[\d.]+)\)")
+WITH_FORMAT = re.compile(
+    r"""
+    (?P<expression> .* )
+    : (?P<spec> [^:\]"']* )  # a colon that a bracket or a quote follows is part of a key
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+INTEGER = re.compile(r"-?\d+")
+
+
+class Operator(NamedTuple):
+    symbol: str
+    apply: Callable[[Number, Number], Number]
+
+
+OPERATORS: dict[type[ast.operator], Operator] = {
+    ast.Add: Operator("+", operator.add),
+    ast.Sub: Operator("−", operator.sub),
+    ast.Mult: Operator("×", operator.mul),
+    ast.Div: Operator("÷", operator.truediv),
+}
 
 
 class Leaf(NamedTuple):
-    """A number in an expression: typed there if it has no `path`. An `exact` one owes nothing to a seed."""
+    """One value in an expression. A literal has no `path`, and an `exact` value does not depend on the seed."""
 
-    value: Any
-    path: tuple[str, ...] = ()
+    value: Value
+    path: ValuePath = ()
     exact: bool = True
     percent: bool = False
 
     @property
     def is_plain(self) -> bool:
-        """Whether a seed may have made it, and nothing says by how much another would move it."""
-        if isinstance(self.value, Estimate):
-            return not (
-                self.exact or self.value.se or self.value.reach > abs(self.value.mean) or self.value.agreed
-            )
-        return not self.exact
+        """Whether the value may depend on the seed, and has no error that says by how much."""
+        if self.exact:
+            return False
+        if not isinstance(self.value, Estimate):
+            return True
+        has_margin = self.value.reach > abs(self.value.mean)
+        return not (self.value.se or has_margin or self.value.agreed)
 
 
 class Term(NamedTuple):
-    """A value; in `words`, what it is to a reader; and in `parts`, the signs and the Leaves that make it."""
+    """An evaluated expression. `words` describes it to a reader, and `parts` are its signs and Leaves in order."""
 
-    value: Any
+    value: Value
     words: str
     parts: tuple[str | Leaf, ...]
 
-
-def parse(text: str) -> ast.expr:
-    """`40%` is read as a call of `_percent`."""
-    if len(text) > MAX_LENGTH:
-        raise Mistake(f"this expression is over {MAX_LENGTH:,} characters long; compute it in Python")
-    typed = PERCENT.sub(lambda found: found[1] or f"_percent({found[2]})", " ".join(text.split()))
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(typed, mode="eval").body
-    except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
-        reason = getattr(error, "msg", "it is not an expression")
-        raise Mistake(
-            f"cannot read {text.strip()!r} ({reason}); write a name as a.b, and a numeric key as a[23]"
-        ) from None
-
-
-def written(node: ast.AST) -> str:
-    return re.sub(r"_percent\(([\d.]+)\)", r"\1%", ast.unparse(node))
-
-
-def split_format(text: str) -> tuple[str, str]:
-    """`expression:format` as its two parts."""
-    found = re.fullmatch(r"(.*):([^:\]\"']*)", text, re.DOTALL)
-    return (found[1].strip(), found[2].strip()) if found else (text.strip(), "")
+    @property
+    def only_leaf(self) -> Leaf | None:
+        """The Leaf of a term that is one value with no arithmetic."""
+        if len(self.parts) == 1 and isinstance(self.parts[0], Leaf):
+            return self.parts[0]
+        return None
 
 
 class Named(NamedTuple):
@@ -82,15 +92,50 @@ class Named(NamedTuple):
     title: str
 
 
+def parse(text: str) -> ast.expr:
+    """Python has no percentages, so `40%` is read as the call `_percent(40)`."""
+    if len(text) > MAX_LENGTH:
+        raise Mistake(f"this expression is over {MAX_LENGTH:,} characters long; compute it in Python")
+    one_line = " ".join(text.split())
+    python = STRING_OR_PERCENTAGE.sub(_as_percent_call, one_line)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(python, mode="eval").body
+    except (SyntaxError, ValueError, MemoryError, RecursionError) as error:
+        reason = getattr(error, "msg", "it is not an expression")
+        raise Mistake(
+            f"cannot read {text.strip()!r} ({reason}); write a name as a.b, and a numeric key as a[23]"
+        ) from None
+
+
+def _as_percent_call(found: re.Match[str]) -> str:
+    if found["string"]:
+        return found["string"]
+    return f"_percent({found['number']})"
+
+
+def written(node: ast.AST) -> str:
+    """The expression as an author would write it, for a message."""
+    return PERCENT_CALL.sub(r"\g<number>%", ast.unparse(node))
+
+
+def split_format(text: str) -> tuple[str, str]:
+    """`expression:format` as its two parts. The format may be missing."""
+    found = WITH_FORMAT.fullmatch(text)
+    if not found:
+        return text.strip(), ""
+    return found["expression"].strip(), found["spec"].strip()
+
+
 class Scope:
     """What a page can name. `report` finds an experiment's result by its name, or for None the page's own."""
 
     def __init__(self, report: Callable[[str | None], Named]) -> None:
         self.report = report
-        self.quoted: set[tuple[str, ...]] = set()  # the path of each value that was looked up
+        self.quoted: set[ValuePath] = set()  # the path of each value that was looked up
 
     def with_reports(self, reports: Mapping[str, Report]) -> "Scope":
-        """The same names, with other results behind those of some experiments."""
+        """A Scope with the same names, in which these reports replace those of their experiments."""
 
         def report(wanted: str | None) -> Named:
             usual = self.report(wanted)
@@ -101,38 +146,64 @@ class Scope:
     def show(self, text: str) -> str:
         """`expression` or `expression:format` as text."""
         expression, spec = split_format(text)
-        return show(self.evaluate(parse(expression)).value, spec)
+        return show(self.value_of(expression), spec)
+
+    def value_of(self, expression: str) -> Value:
+        return self.evaluate(parse(expression)).value
 
     def evaluate(self, node: ast.expr) -> Term:
         match node:
             case ast.Constant(int() | float() | str() as value):
                 return Term(value, show(value), (Leaf(value),))
             case ast.Call(ast.Name("_percent"), [ast.Constant(int() | float() as value)], []):
-                return Term(value / 100, f"{show(value)}%", (Leaf(value / 100, percent=True),))
+                share = value / 100
+                return Term(share, f"{show(value)}%", (Leaf(share, percent=True),))
             case ast.UnaryOp(ast.USub(), operand):
-                inner = self._operand(operand)
-                return Term(-inner.value, f"−{inner.words}", ("−", *inner.parts))
-            case ast.BinOp(left, op, right) if type(op) in OPERATORS:
-                (symbol, apply), a, b = OPERATORS[type(op)], self._operand(left), self._operand(right)
-                parts = *a.parts, f" {symbol} ", *b.parts
-                return Term(_computed(node, apply, a.value, b.value), f"{a.words} {symbol} {b.words}", parts)
+                return self._negation(operand)
+            case ast.BinOp(op=op) if type(op) in OPERATORS:
+                return self._arithmetic(node)
             case ast.Call(ast.Name("len"), [argument], []):
-                if isinstance((whole := self.evaluate(argument)).value, list | dict):
-                    (listed,) = whole.parts
-                    assert isinstance(listed, Leaf)
-                    count = Leaf(len(whole.value), (*listed.path, "len()"), listed.exact)
-                    return Term(count.value, f"{whole.words}의 개수", (count,))
+                return self._length(node, argument)
         return self._look_up(_path(node))
 
-    def _operand(self, node: ast.expr) -> Term:
+    def _negation(self, operand: ast.expr) -> Term:
+        number, term = self._operand(operand)
+        return Term(-number, f"−{term.words}", ("−", *term.parts))
+
+    def _arithmetic(self, node: ast.BinOp) -> Term:
+        symbol, apply = OPERATORS[type(node.op)]
+        left_number, left = self._operand(node.left)
+        right_number, right = self._operand(node.right)
+        try:
+            result = apply(left_number, right_number)
+            is_finite = math.isfinite(_mean(result))
+        except ZeroDivisionError:
+            raise Mistake(f"{written(node)} divides by zero; show the parts instead") from None
+        except OverflowError:
+            is_finite = False
+        if not is_finite:
+            raise Mistake(f"{written(node)} is not a finite number; check the calculation")
+        words = f"{left.words} {symbol} {right.words}"
+        return Term(result, words, (*left.parts, f" {symbol} ", *right.parts))
+
+    def _operand(self, node: ast.expr) -> tuple[Number, Term]:
+        """The number to compute with, and its Term, which is put in brackets if it is itself arithmetic."""
         term = self.evaluate(node)
-        if not isinstance(term.value, int | float | Estimate):
+        number = term.value
+        if not isinstance(number, int | float | Estimate):
             raise Mistake(f"{written(node)} is not a number; pick one of its parts")
-        return (
-            Term(term.value, f"({term.words})", ("(", *term.parts, ")"))
-            if isinstance(node, ast.BinOp)
-            else term
-        )
+        if isinstance(node, ast.BinOp):
+            term = Term(number, f"({term.words})", ("(", *term.parts, ")"))
+        return number, term
+
+    def _length(self, call: ast.expr, argument: ast.expr) -> Term:
+        collection = self.evaluate(argument)
+        if not isinstance(collection.value, list | dict):
+            raise _cannot_compute(call)
+        leaf = collection.only_leaf
+        assert leaf is not None
+        count = Leaf(len(collection.value), (*leaf.path, "len()"), leaf.exact)
+        return Term(count.value, f"{collection.words}의 개수", (count,))
 
     def _look_up(self, path: list[str]) -> Term:
         is_of_another_note = path[0] == "notes" and len(path) > 2
@@ -143,72 +214,91 @@ class Scope:
             name, report, title = self.report(None)
         if path[0] in report.omitted:
             raise Mistake(f"the variable {path[0]} cannot be shown: {report.omitted[path[0]]}")
-        value: Any = report.values
+
+        value: Value = report.values
         keys: list[str] = []
         for wanted in path:
-            key, value = _part(value, wanted, keys)
+            key, value = _child(value, wanted, keys)
             keys.append(key)
         self.quoted.add((name, *keys))
         if value is None:
             raise Mistake(
                 "a frozen script keeps only the text that a page showed; run `mathnotes freeze` again"
             )
-        words = _words(keys, report)
+
+        words = _describe(keys, report)
         if is_of_another_note:
             words = f"{title} 편의 {words}"
-        leaf = Leaf(value, (name, *keys), keys[0] in report.exact)
+        leaf = Leaf(value, (name, *keys), exact=keys[0] in report.exact)
         return Term(value, words, (leaf,))
 
 
-def _words(keys: list[str], report: Report) -> str:
-    """What the value at these keys is, to a reader."""
+def _mean(number: Number) -> float:
+    if isinstance(number, Estimate):
+        return number.mean
+    return number
+
+
+def _describe(keys: list[str], report: Report) -> str:
+    """What the value at these keys is called for a reader: its label, and those of its keys in brackets."""
     labels = {"se": "표준오차", **report.labels}
     words = report.labels.get(f"={keys[0]}", keys[0])
     details = []
     for depth, key in enumerate(keys[1:], 2):
-        details.append(labels.get(".".join(keys[:depth]), labels.get(key, key)))
+        dotted = ".".join(keys[:depth])
+        label_of_key = labels.get(key, key)
+        details.append(labels.get(dotted, label_of_key))
     if details:
         words += f"({', '.join(details)})"
     return words
 
 
-def _part(value: Any, wanted: str, keys: list[str]) -> tuple[str, Any]:
-    if isinstance(value, list):
-        if re.fullmatch(r"-?\d+", wanted) and -len(value) <= int(wanted) < len(value):
-            return str(int(wanted) % len(value)), value[int(wanted)]
-        raise Mistake(f"{'.'.join(keys)} has {len(value)} items, counted from 0, and none is {wanted}")
-    parts = {"mean": value.mean, "se": value.se} if isinstance(value, Estimate) else value
-    if not isinstance(parts, dict):
-        raise Mistake(f"{'.'.join(keys)} is a single value; remove .{wanted}")
-    for key in wanted, f"{wanted}.0", wanted.removesuffix(".0"):
-        if key in parts:
-            return key, parts[key]
-    raise unknown("value", ".".join([*keys, wanted]), (".".join([*keys, key]) for key in parts))
+def _child(parent: Value, wanted: str, parent_keys: list[str]) -> tuple[str, Value]:
+    """The item of `parent` that the author calls `wanted`, after the key that it is stored under."""
+    parent_name = ".".join(parent_keys)
+    if isinstance(parent, list):
+        size = len(parent)
+        if not INTEGER.fullmatch(wanted) or not -size <= int(wanted) < size:
+            raise Mistake(f"{parent_name} has {size} items, counted from 0, and none is {wanted}")
+        index = int(wanted) % size
+        return str(index), parent[index]
 
-
-def _computed(node: ast.expr, apply: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
-    try:
-        value = apply(a, b)
-        if math.isfinite(value.mean if isinstance(value, Estimate) else value):
-            return value
-    except ZeroDivisionError:
-        raise Mistake(f"{written(node)} divides by zero; show the parts instead") from None
-    except OverflowError:
-        pass
-    raise Mistake(f"{written(node)} is not a finite number; check the calculation")
+    if isinstance(parent, Estimate):
+        parent = {"mean": parent.mean, "se": parent.se}
+    if not isinstance(parent, dict):
+        raise Mistake(f"{parent_name} is a single value; remove .{wanted}")
+    for key in wanted, f"{wanted}.0", wanted.removesuffix(".0"):  # 2 and 2.0 are the same key.
+        if key in parent:
+            return key, parent[key]
+    choices = (".".join([*parent_keys, key]) for key in parent)
+    raise unknown("value", ".".join([*parent_keys, wanted]), choices)
 
 
 def _path(node: ast.expr) -> list[str]:
+    """The keys that an expression names: `a.b[0, 1]` gives a, b, 0 and 1."""
     match node:
         case ast.Name(name):
             return [name]
         case ast.Attribute(owner, name):
             return [*_path(owner), name]
+        case ast.Subscript(owner, ast.Tuple(indices)):
+            keys = [_key(index, node) for index in indices]
+            return _path(owner) + keys
         case ast.Subscript(owner, index):
-            keys = index.elts if isinstance(index, ast.Tuple) else [index]
-            if all(isinstance(getattr(key, "operand", key), ast.Constant) for key in keys):
-                return [
-                    *_path(owner),
-                    *(str(k.value) if isinstance(k, ast.Constant) else written(k) for k in keys),
-                ]
-    raise Mistake(f"cannot compute {written(node)!r} in a note; use + - * /, or compute it in Python")
+            key = _key(index, node)
+            return [*_path(owner), key]
+    raise _cannot_compute(node)
+
+
+def _key(index: ast.expr, subscript: ast.expr) -> str:
+    """An index must be a literal, which may have a sign."""
+    match index:
+        case ast.Constant(value):
+            return str(value)
+        case ast.UnaryOp(operand=ast.Constant()):
+            return written(index)
+    raise _cannot_compute(subscript)
+
+
+def _cannot_compute(node: ast.expr) -> Mistake:
+    return Mistake(f"cannot compute {written(node)!r} in a note; use + - * /, or compute it in Python")
