@@ -25,7 +25,8 @@ def finish(jobs: Sequence[Job], root: Path, announce: Announce) -> dict[str, Fin
     stopped = threading.Event()
 
     def work(job: Job) -> Finished:
-        if ready := without_running(job, root):
+        ready = without_running(job, root)
+        if ready:
             return ready
         with lock:
             if stopped.is_set():
@@ -49,7 +50,7 @@ def finish(jobs: Sequence[Job], root: Path, announce: Announce) -> dict[str, Fin
 
 
 def without_running(job: Job, root: Path) -> Finished | None:
-    """The two kinds of result that hold without a run."""
+    """A frozen result, or that of a pure job from the cache. Any other job has to be run."""
     if job.frozen:
         return frozen.load(root, job)
     if job.pure:

@@ -13,7 +13,9 @@ def run(module: str) -> Report:
     order = current()
     os.chdir(files.make_workspace(order.root))
     loaded = importlib.import_module(f"mathnotes.experiments.{module}")
-    report = loaded.run(order.job.seed) if hasattr(loaded, "run") else None
+    report = None
+    if hasattr(loaded, "run"):
+        report = loaded.run(order.job.seed)
     if not isinstance(report, Report):
         raise Mistake(
             "an experiment needs a function run(seed) that returns a Report; or name it as `script:`"

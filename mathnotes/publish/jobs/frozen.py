@@ -10,12 +10,13 @@ import os
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from mathnotes.problem import Mistake, Problem
 from mathnotes.publish.jobs import inputs
 from mathnotes.publish.jobs.inputs import Inputs
 from mathnotes.publish.jobs.job import Job, Outcome
+from mathnotes.publish.jobs.paths import path_from
 from mathnotes.publish.jobs.process import Finished
 from mathnotes.report.model import decode, encode
 
@@ -23,7 +24,7 @@ FORMAT = 1
 FOLDER = "frozen"
 ABSENT = "missing"
 # The tool's own code counts as a library does: a new version of it leaves a frozen result alone.
-CARRIERS = tuple(
+TOOL_PATHS = tuple(
     f"mathnotes/{name}"
     for name in (
         "publish/",
@@ -41,36 +42,57 @@ CARRIERS = tuple(
     )
 )
 
+Fingerprint = str | list[str]
+"""The SHA-256 of a file, the names in a folder, or ABSENT."""
+
+
+class Content(TypedDict):
+    """What a file holds besides its format and its checksum. `arguments` is a digest, and `runs` are encoded."""
+
+    seed: int
+    arguments: str
+    read: dict[str, Fingerprint]
+    runs: list[object]
+
 
 def file_of(job: Job) -> str:
     return f"{FOLDER}/{job.file}.json"
 
 
 def save(root: Path, job: Job, runs: Sequence[Finished]) -> list[str]:
-    """Store the job's run, and its further runs in order. The old file stays until the new one is whole.
+    """Store the job's run, and its further runs in order. Returns the project's files that they read."""
+    read = _fingerprint_inputs(root, job, runs)
+    encoded = json.dumps([run.outcome for run in runs], default=encode)
+    content = Content(seed=job.seed, arguments=_digest(job.arguments), read=read, runs=json.loads(encoded))
+    _write(root / file_of(job), content)
+    return [name for name in read if (root / name).is_file()]
 
-    Returns the project's files that it read.
-    """
-    used = {path: state for run in reversed(runs) for path, state in run.inputs.items()}
+
+def _fingerprint_inputs(root: Path, job: Job, runs: Sequence[Finished]) -> dict[str, Fingerprint]:
+    """The fingerprint of each of the project's own files that the runs used, by its path from the root."""
+    used: Inputs = {}
+    for run in reversed(runs):  # The state that the earliest run saw is the one that stays.
+        used.update(run.inputs)
     read = {}
     for path, state in sorted(used.items()):
-        name = unicodedata.normalize("NFC", Path(os.path.relpath(path, root)).as_posix())
-        if name.startswith(("../", *CARRIERS)) or name == "..":
+        name = unicodedata.normalize("NFC", path_from(root, path))
+        is_outside = name == ".." or name.startswith("../")
+        if is_outside or name.startswith(TOOL_PATHS):
             continue
         read[name] = _fingerprint(root, path)
         if inputs.state(path) != state:
             raise Mistake(f"{name} changed while {job.file} ran, so nothing was frozen; try again")
-    results = json.loads(json.dumps([run.outcome for run in runs], default=encode))
-    content = {"seed": job.seed, "arguments": _digest(job.arguments), "read": read, "runs": results}
+    return read
+
+
+def _write(target: Path, content: Content) -> None:
+    """The old file stays until the new one is whole."""
     stored = {"format": FORMAT, "checksum": _digest(content), **content}
-    target = root / file_of(job)
+    text = json.dumps(stored, ensure_ascii=False, indent=1) + "\n"
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f".{target.name}.partial")
-    partial.write_text(
-        json.dumps(stored, ensure_ascii=False, indent=1) + "\n", encoding="utf-8", errors="backslashreplace"
-    )
+    partial.write_text(text, encoding="utf-8", errors="backslashreplace")
     partial.replace(target)
-    return [name for name in read if (root / name).is_file()]
 
 
 def load(root: Path, job: Job) -> Finished:
@@ -78,13 +100,14 @@ def load(root: Path, job: Job) -> Finished:
     path = str(root / file_of(job))
     used = {path: inputs.state(path)}
     try:
-        outcome = _checked(root, job, _open(path, used[path]), used)
+        stored = _open(path, used[path])
+        outcome = _checked(root, job, stored, used)
     except Mistake as mistake:
         outcome = Problem(job.file, 1, f"{mistake}; run `mathnotes freeze {job.file}`, and commit {FOLDER}/")
-    return Finished(outcome, used, 0)
+    return Finished(outcome, used, seconds=0)
 
 
-def _checked(root: Path, job: Job, stored: dict[str, Any], used: Inputs) -> Outcome:
+def _checked(root: Path, job: Job, stored: Content, used: Inputs) -> Outcome:
     """`used` gains each file that is looked at, so that the preview notices when one is put right."""
     if stored["seed"] != job.seed - job.trial:
         raise Mistake(f"its result was frozen under seed {stored['seed']}, which is no longer the site's")
@@ -98,18 +121,21 @@ def _checked(root: Path, job: Job, stored: dict[str, Any], used: Inputs) -> Outc
             raise Mistake(f"{_change(name, was, now)} since this result was frozen")
     if job.trial >= len(stored["runs"]):
         raise Mistake("a claim on a plain number needs more seeds than were frozen")
-    outcome: Outcome = json.loads(json.dumps(stored["runs"][job.trial]), object_hook=decode)
+    encoded = json.dumps(stored["runs"][job.trial])
+    outcome: Outcome = json.loads(encoded, object_hook=decode)
     return outcome
 
 
 @functools.lru_cache(maxsize=4)
-def _open(path: str, state: str) -> dict[str, Any]:
+def _open(path: str, state: str) -> Content:
+    """The file's `state` is an argument so that the cache misses once the file changes."""
     if state == inputs.MISSING:
         raise Mistake("its page has `freeze: true`, and no result is frozen yet")
     damaged = Mistake("its frozen result is damaged, or was edited by hand")
     try:
-        stored: dict[str, Any] = json.loads(Path(path).read_bytes())
-        version, checksum = stored.pop("format"), stored.pop("checksum", "")
+        stored = json.loads(Path(path).read_bytes())
+        version = stored.pop("format")
+        checksum = stored.pop("checksum", "")
     except (ValueError, KeyError, TypeError, AttributeError):
         raise damaged from None
     if version != FORMAT:
@@ -118,10 +144,12 @@ def _open(path: str, state: str) -> dict[str, Any]:
         )
     if checksum != _digest(stored):
         raise damaged
-    return stored
+    content: Content = stored
+    return content
 
 
-def _change(name: str, was: str | list[str], now: str | list[str]) -> str:
+def _change(name: str, was: Fingerprint, now: Fingerprint) -> str:
+    """Says in words how two fingerprints differ."""
     if isinstance(was, list) and isinstance(now, list):
         entry = min(set(was) ^ set(now))
         verb = "gained" if entry in now else "lost"
@@ -133,11 +161,11 @@ def _change(name: str, was: str | list[str], now: str | list[str]) -> str:
     return f"{name} has changed"
 
 
-def _fingerprint(root: Path, path: str) -> str | list[str]:
-    """A file's SHA-256, or a folder's names."""
+def _fingerprint(root: Path, path: str) -> Fingerprint:
     if os.path.isdir(path):
-        made_here = (FOLDER, "site") if Path(path) == root else ()
-        names = (name for name in os.listdir(path) if inputs.is_content(name) and name not in made_here)
+        names = [name for name in os.listdir(path) if inputs.is_content(name)]
+        if Path(path) == root:  # Freezing and building add these folders themselves.
+            names = [name for name in names if name not in (FOLDER, "site")]
         return sorted(unicodedata.normalize("NFC", name) for name in names)
     if os.path.isfile(path):
         return _hash(path, inputs.state(path))
@@ -146,7 +174,10 @@ def _fingerprint(root: Path, path: str) -> str | list[str]:
 
 @functools.cache
 def _hash(path: str, state: str) -> str:
-    """Git may change the line ends of a text file, which it too knows by having no NUL near its start."""
+    """Line ends are ignored in a text file, since git may change them. `state` serves only the cache.
+
+    As for git, a file is text if it has no NUL near its start.
+    """
     total = hashlib.sha256()
     with open(path, "rb") as file:
         is_binary = b"\0" in file.read(8000)

@@ -21,6 +21,7 @@ SEEDS = 10  # that a claim on a plain number must hold under, unless a page says
 TIME_LIMIT = 120.0  # seconds, unless mkdocs.yml or a page says otherwise
 UNLIMITED = 1e6  # seconds
 SCRATCH = "MATHNOTES_SCRATCH"  # the variable that leads each process of a job to its Order
+HOW_TO_INSTALL = "; to install a library, add it to requirements.txt"  # follows a ModuleNotFoundError
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,10 @@ class Job:
     name: str
     file: str
     target: str
-    arguments: list[Any]
+    arguments: list[Any]  # JSON, of the types that the target takes
     seed: int = 0
     time_limit: float = TIME_LIMIT
-    context: dict[str, Any] = field(default_factory=dict)  # keywords that serve only error messages
+    context: dict[str, object] = field(default_factory=dict)  # keywords that serve only error messages
     trial: int = 0  # above 0, this is a further run that tries a claim on other random numbers
     frozen: bool = False  # its result is read from the folder of frozen results
     pure: bool = False  # its arguments decide its result, so any build may take it from the cache

@@ -53,17 +53,21 @@ class Journal:
             file.seek(self._position)
             lines, end, _ = file.read().rpartition(b"\n")
             self._position += len(lines + end)
-            for kind, subject, detail in map(json.loads, lines.splitlines()):
-                if kind == "used":
-                    self._used.setdefault(subject, self._as_copied(subject, detail))
-                elif kind == "copied":
-                    self._copied.setdefault(subject, detail)
-                elif kind == "made":
-                    self._added_to.add(os.path.dirname(subject))
-                elif kind == "drew":
-                    self.drew = True
-                elif kind == "progress":
-                    self.progress = subject
+            for line in lines.splitlines():
+                self._take(line)
+
+    def _take(self, line: bytes) -> None:
+        kind, subject, detail = json.loads(line)
+        if kind == "used":
+            self._used.setdefault(subject, self._as_copied(subject, detail))
+        elif kind == "copied":
+            self._copied.setdefault(subject, detail)
+        elif kind == "made":
+            self._added_to.add(os.path.dirname(subject))
+        elif kind == "drew":
+            self.drew = True
+        elif kind == "progress":
+            self.progress = subject
 
     def _as_copied(self, path: str, state_when_used: str) -> str:
         """The job saw the copy, and the original may have changed between the copying and the use."""

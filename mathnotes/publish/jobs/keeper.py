@@ -12,9 +12,11 @@ from mathnotes.kernels.threads import cores
 from mathnotes.problem import Problem
 from mathnotes.publish.jobs import inputs, store
 from mathnotes.publish.jobs.computing import Announce, without_running
+from mathnotes.publish.jobs.inputs import Inputs
 from mathnotes.publish.jobs.job import Job, Outcome, Pending
 from mathnotes.publish.jobs.process import Finished, Run
 
+# Process priorities, which are classes on Windows and nice values elsewhere.
 AFTER_THE_SERVER = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5)
 LAST = getattr(psutil, "IDLE_PRIORITY_CLASS", 15)
 
@@ -27,12 +29,14 @@ class Keeper:
     """
 
     def __init__(self, root: Path, announce: Announce, on_finish: Callable[[], object]) -> None:
-        self._root, self._announce, self._on_finish = root, announce, on_finish
+        self._root = root
+        self._announce = announce
+        self._on_finish = on_finish
         self._wanted: dict[str, Job] = {}
         self._done: dict[str, Finished] = {}
         self._running: dict[str, Run] = {}
         self._doubted: set[str] = set()
-        self._open: Collection[str] = ()
+        self._open: Collection[str] = ()  # the jobs of the page that is being looked at
         self._started_at: dict[str, float] = {}
         self._last_took: dict[str, float] = {}
         self._lock = threading.Lock()
@@ -47,6 +51,7 @@ class Keeper:
             return {job.name: self._outcome(job.name) for job in jobs}
 
     def keep_only(self, names: Collection[str]) -> None:
+        """Stop and forget every other job."""
         with self._lock:
             for name in self._wanted.keys() - names:
                 self._drop(name)
@@ -72,24 +77,35 @@ class Keeper:
     def progress(self) -> dict[str, str]:
         """How far each unfinished job is, for the author."""
         with self._lock:
-            told = dict.fromkeys(self._wanted.keys() - self._done.keys(), "waiting")
+            progress = dict.fromkeys(self._wanted.keys() - self._done.keys(), "waiting")
             for name, run in self._running.items():
-                told[name] = f"{time.monotonic() - run.started:.0f} s"
-                if run.journal.progress:
-                    told[name] = f"{run.journal.progress}, {told[name]}"
-                if name in self._last_took:
-                    told[name] += f" of about {self._last_took[name]:.0f} s"
-            return told
+                progress[name] = self._progress_of(run)
+            return progress
+
+    def _progress_of(self, run: Run) -> str:
+        """For example, "cell 3 of 8, 5 s of about 12 s"."""
+        text = f"{time.monotonic() - run.started:.0f} s"
+        if run.journal.progress:
+            text = f"{run.journal.progress}, {text}"
+        if run.job.name in self._last_took:
+            text += f" of about {self._last_took[run.job.name]:.0f} s"
+        return text
 
     def _outcome(self, name: str) -> Outcome:
-        return self._done[name].outcome if name in self._done else Pending(name)
+        if name in self._done:
+            return self._done[name].outcome
+        return Pending(name)
 
     def _want(self, job: Job) -> None:
+        """Start to keep a job current, from its frozen or cached result if it has one."""
         self._drop(job.name)
         self._wanted[job.name] = job
-        if ready := without_running(job, self._root):
+        ready = without_running(job, self._root)
+        if ready:
             self._done[job.name] = ready
-        elif (stored := store.load(self._root, job)) and stored.seconds <= job.time_limit:
+            return
+        stored = store.load(self._root, job)
+        if stored and stored.seconds <= job.time_limit:
             self._done[job.name] = stored
             self._doubted.add(job.name)
 
@@ -100,12 +116,18 @@ class Keeper:
             self._running.pop(name).kill()
 
     def _outdated(self) -> set[str]:
-        now = functools.cache(inputs.state)
-        used = [(name, done.inputs) for name, done in self._done.items()]
+        """The jobs, finished or running, that used a file which has changed since."""
+        current_state = functools.cache(inputs.state)  # Many jobs use the same files.
+
+        def has_changed(used: Inputs) -> bool:
+            return any(current_state(path) != state for path, state in used.items())
+
+        outdated = {name for name, done in self._done.items() if has_changed(done.inputs)}
         for name, run in self._running.items():
             run.journal.follow()
-            used.append((name, run.journal.inputs))
-        return {name for name, files in used if any(now(path) != state for path, state in files.items())}
+            if has_changed(run.journal.inputs):
+                outdated.add(name)
+        return outdated
 
     def _refresh(self) -> bool:
         outdated = self._outdated()
@@ -123,15 +145,18 @@ class Keeper:
             return True
         if self._wanted[name].frozen or self._wanted[name].pure:
             return False
-        return name in self._doubted and (name in self._open or isinstance(self._outcome(name), Problem))
+        if name not in self._doubted:
+            return False
+        return name in self._open or isinstance(self._outcome(name), Problem)
 
     def _start_next(self) -> None:
         """The open page has the cores to itself, whatever else is running."""
-        due = filter(self._is_due, self._wanted)
-        for name in sorted(due, key=lambda name: name not in self._open):
-            rivals = self._running.keys()
+        due = [name for name in self._wanted if self._is_due(name)]
+        due.sort(key=lambda name: name not in self._open)
+        for name in due:
+            rivals = set(self._running)
             if name in self._open:
-                rivals = rivals & self._open  # type: ignore[assignment]
+                rivals.intersection_update(self._open)
             if len(rivals) < cores():
                 self._start(self._wanted[name])
         if self._running.keys() & self._open:
@@ -142,11 +167,13 @@ class Keeper:
         self._announce(job)
         self._doubted.discard(job.name)
         self._started_at[job.name] = time.time()
-        run = self._running[job.name] = Run(job, self._root)
+        run = Run(job, self._root)
+        self._running[job.name] = run
         run.give_way(AFTER_THE_SERVER)
         threading.Thread(target=self._attend, args=(run,)).start()
 
     def _attend(self, run: Run) -> None:
+        """Wait for a run, in a thread of its own, and take its result."""
         finished = run.wait()
         with self._lock:
             if self._running.get(run.job.name) is not run:

@@ -9,21 +9,32 @@ import os
 import queue
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mathnotes.exhibits.outputs import Output
 from mathnotes.problem import Problem
 from mathnotes.publish.jobs import journal, outputs
-from mathnotes.publish.jobs.job import current
+from mathnotes.publish.jobs.job import HOW_TO_INSTALL, current
 from mathnotes.publish.jobs.patches import files
 from mathnotes.publish.jobs.terminal import as_displayed
 from mathnotes.publish.read.grammars import skip_address_grammars
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 # The kernel is another process, so hidden first and last cells set it up and show that it got to the end.
 FIRST = '__import__("importlib").import_module("mathnotes.publish.jobs.patches.kernel").start({!r})'
 LAST = '__import__("builtins").print("finished")'
 
-_started: list[Any] = []  # the cells, as the converter reaches them
+TRACEBACK_FRAME = re.compile(
+    r"""
+    Cell\ In\[(?P<cell>\d+)\] (?:,\ line\ |:) (?P<line>\d+) .* \n
+    (?P<code>.*)
+    """,
+    re.VERBOSE,
+)
+
+_started: list["NotebookNode"] = []  # the cells, as the converter reaches them
 
 
 def run(
@@ -35,27 +46,32 @@ def run(
     skip_address_grammars()
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-    def problem(number: int, line: int, message: str) -> Problem:
-        first, name = [(1, ""), *places, places[-1]][max(number, 0)]
-        return Problem(current().job.file, first + line - 1, name + message)
+    # The hidden first cell has no place of its own, and the hidden last one takes that of the cell before it.
+    all_places = [(1, ""), *places, places[-1]]
 
-    start = FIRST.format(files.make_workspace(os.path.abspath(folder)))
+    def problem(cell_number: int, line: int, message: str) -> Problem:
+        first_line, cell_name = all_places[max(cell_number, 0)]
+        return Problem(current().job.file, first_line + line - 1, cell_name + message)
+
+    home = files.make_workspace(os.path.abspath(folder))
+    all_cells = [(FIRST.format(home), []), *cells, (LAST, [])]
     try:
         with contextlib.suppress(CellExecutionError):  # found among the outputs below
-            _convert([(start, []), *cells, (LAST, [])])
+            _convert(all_cells)
     except (DeadKernelError, KeyboardInterrupt) as error:
         raise problem(len(_started) - 1, 1, str(error)) from None
     for number, cell in enumerate(_started):
         # An error while a figure is being displayed is an output, yet it does not fail its cell.
-        for failure in (output for output in cell.outputs if output.output_type == "error"):
-            if "raises-exception" not in cell.metadata.tags:
-                raise problem(number, *_explain(failure, cell.execution_count))
-    if len(_started) < len(cells) + 2 or not _started[-1].outputs:
+        failures = [output for output in cell.outputs if output.output_type == "error"]
+        if failures and "raises-exception" not in cell.metadata.tags:
+            line, message = _explain(failures[0], cell.execution_count)
+            raise problem(number, line, message)
+    if len(_started) < len(all_cells) or not _started[-1].outputs:
         raise problem(len(_started) - 1, 1, "the notebook stopped early; remove any exit()")
     return [outputs.shown(cell.outputs) for cell in _started[1:-1]]
 
 
-def configure(config: Any) -> None:
+def configure(config: Any) -> None:  # noqa: ANN401 - It makes up a section for any name that is asked of it.
     """Called from the nbconvert configuration file, which is how the converter takes settings."""
     from jupyter_client import AsyncKernelClient, AsyncKernelManager
     from jupyter_client.kernelspec import KernelSpecManager
@@ -73,16 +89,17 @@ def configure(config: Any) -> None:
     class ThisInterpreter(AsyncKernelManager):
         """With no kernel folders, "python3" is this interpreter, whatever kernels the user has installed."""
 
-        def __init__(self, **options: Any) -> None:
+        def __init__(self, **options: object) -> None:
             super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
             self.client_factory = PromptClient
 
         async def shutdown_kernel(self, *_: object, **__: object) -> None:  # type: ignore[override]
             """Nothing is waited for: the job ends its kernel as it ends itself."""
 
-    def begin(cell: Any, cell_index: int) -> None:
+    def begin(cell: "NotebookNode", cell_index: int) -> None:
         _started.append(cell)
-        if 0 < cell_index <= (count := len(current().job.arguments[0])):
+        count = len(current().job.arguments[0])
+        if 0 < cell_index <= count:
             journal.write("progress", f"cell {cell_index} of {count}")
 
     config.NotebookClient.update(
@@ -95,30 +112,33 @@ def configure(config: Any) -> None:
 
 
 def _convert(cells: list[tuple[str, list[str]]]) -> None:
-    os.environ.update(
-        dict.fromkeys(("IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"), current().scratch)
-    )
+    scratch = current().scratch
+    for variable in "IPYTHONDIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR":
+        os.environ[variable] = scratch
     os.environ["NBCONVERT_DISABLE_CONFIG_EXPORTERS"] = "1"  # or it imports every exporter that it has
     os.environ.pop("MPLBACKEND", None)
     import nbformat
     from mkdocs_jupyter.convert import nb2md
 
-    Path(current().scratch, "jupyter_nbconvert_config.py").write_text(
-        f"import {__name__}\n{__name__}.configure(c)\n"
-    )
-    made = [nbformat.v4.new_code_cell(code, metadata={"tags": tags}) for code, tags in cells]
-    nbformat.write(nbformat.v4.new_notebook(cells=made), path := os.path.join(current().scratch, "lab.ipynb"))
+    Path(scratch, "jupyter_nbconvert_config.py").write_text(f"import {__name__}\n{__name__}.configure(c)\n")
+    code_cells = [nbformat.v4.new_code_cell(code, metadata={"tags": tags}) for code, tags in cells]
+    path = os.path.join(scratch, "lab.ipynb")
+    nbformat.write(nbformat.v4.new_notebook(cells=code_cells), path)
     nb2md(path, execute=True, kernel_name="python3")
 
 
-def _explain(error: Any, count: int) -> tuple[int, str]:
+def _explain(error: "NotebookNode", execution_count: int) -> tuple[int, str]:
     """The line within the cell, and the message."""
     trace = as_displayed("\n".join(error.traceback))
-    frames = re.findall(r"Cell In\[(\d+)\](?:, line |:)(\d+).*\n(.*)", trace)
-    line, code = next(((int(n), code) for cell, n, code in reversed(frames) if int(cell) == count), (1, ""))
+    line = 1
+    code = ""
+    for frame in TRACEBACK_FRAME.finditer(trace):
+        if int(frame["cell"]) == execution_count:  # The deepest frame in this cell is the one that stays.
+            line = int(frame["line"])
+            code = frame["code"]
     if error.ename in ("Mistake", "Unfit", "Refusal"):
         return line, error.evalue
     message = f"{error.ename}: {error.evalue[:1000]}"
     if error.ename == "ModuleNotFoundError":
-        message += "; to install a library, add it to requirements.txt"
+        message += HOW_TO_INSTALL
     return line, f"{message}\n{code}".rstrip()

@@ -4,8 +4,9 @@ import base64
 import io
 import itertools
 import re
+from collections.abc import Mapping
 from html.parser import HTMLParser
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mathnotes.exhibits.outputs import Frame, FrameCell, Image, Markdown, Output, Raised, Refused, Text
 from mathnotes.exhibits.picture import Picture
@@ -22,8 +23,21 @@ IMAGES = {
     "image/jpeg": "jpg",
     "image/webp": "webp",
 }
-PLACEHOLDER = re.compile(r"<[^<>]*\bobject\b[^<>]*>|<[\w.]+>")
-HANDLE = re.compile(r"[\[(\s]*(?:<(?:matplotlib|mpl_toolkits|Axes|BarContainer|Figure)|Text\()")
+PLACEHOLDER = re.compile(r"<[^<>]*\bobject\b[^<>]*>|<[\w.]+>")  # a default repr, as in <pkg.Thing object>
+PLOT_HANDLE = re.compile(
+    r"""
+    [\[(\s]*  # It may be the first of a list or a tuple.
+    (?: <(?:matplotlib|mpl_toolkits|Axes|BarContainer|Figure) | Text\( )
+    """,
+    re.VERBOSE,
+)
+INTERACTIVE_TAG = re.compile("<(script|input)")
+LONE_FORMULA = re.compile(r"\$\$?(?:\\displaystyle)?(?P<tex>[^$]*)\$\$?")
+
+# A pandas Styler colours cells by rules such as `#T_a_row0_col0, #T_a_row1_col0 {color: red}`.
+STYLER_RULE = re.compile(r"(?P<selectors>(?:#T_\w+,? )+)\{(?P<body>[^}]*)\}")
+ID_SELECTOR = re.compile(r"#(\w+)")
+COLOUR_DECLARATION = re.compile(r"(?<![\w-])(?:background-color|color): [#\w]+")
 
 
 def shown(given: list["NotebookNode"]) -> list[Output]:
@@ -33,25 +47,28 @@ def shown(given: list["NotebookNode"]) -> list[Output]:
     outputs: list[Output] = []
     for kind, nodes in itertools.groupby(given, lambda node: node.output_type):
         if kind == "stream":
-            outputs.append(Text(as_displayed("".join(node.text for node in nodes))))
+            printed = "".join(node.text for node in nodes)
+            outputs.append(Text(as_displayed(printed)))
         elif kind == "error":
             outputs += [Raised(as_displayed(f"{node.ename}: {node.evalue}")) for node in nodes]
         else:
-            values = [_by_type(node.data, node.metadata) for node in nodes]
-            outputs += [value for value in values if _says_something(value, has_picture)]
+            values = [_by_type(node) for node in nodes]
+            outputs += [value for value in values if _says_something(value, has_picture=has_picture)]
     return outputs
 
 
-def _says_something(value: Output, has_picture: bool) -> bool:
+def _says_something(value: Output, *, has_picture: bool) -> bool:
     """What plt.plot returns says nothing beside its figure."""
     if not isinstance(value, Text):
         return True
-    if has_picture and HANDLE.match(value.text):
+    if has_picture and PLOT_HANDLE.match(value.text):
         return False
     return bool(value.text)
 
 
-def _by_type(data: dict[str, Any], metadata: dict[str, Any]) -> Output:
+def _by_type(node: "NotebookNode") -> Output:
+    """Jupyter offers a value in several MIME types. This takes the best that a page can show."""
+    data = node.data
     if PICTURE in data:
         return Picture(**data[PICTURE])
     html = data.get("text/html", "")
@@ -62,11 +79,15 @@ def _by_type(data: dict[str, Any], metadata: dict[str, Any]) -> Output:
         return Markdown(data["text/markdown"])
     for kind in IMAGES:
         if kind in data:
-            return _image(kind, data[kind], metadata.get(kind, {}))
+            return _image(kind, data[kind], node.metadata.get(kind, {}))
     rows = _Table(html).rows
-    if rows and not re.search("<(script|input)", html):
+    if rows and not INTERACTIVE_TAG.search(html):
         return Frame(rows)
+    return _plain_text(data)
 
+
+def _plain_text(data: Mapping[str, str]) -> Text | Refused:
+    """The text form of a value, unless that would hide that the real output is missing."""
     text = as_displayed(data.get("text/plain", ""))
     others = sorted(data.keys() - {"text/plain"})
     text_will_do = others == ["text/html"] and text and not PLACEHOLDER.fullmatch(text)
@@ -78,20 +99,34 @@ def _by_type(data: dict[str, Any], metadata: dict[str, Any]) -> Output:
 
 
 def _as_display(latex: str) -> str:
-    alone = re.fullmatch(r"\$\$?(?:\\displaystyle)?([^$]*)\$\$?", latex)
-    if not alone:
+    formula = LONE_FORMULA.fullmatch(latex)
+    if not formula:
         return latex
-    return f"$$\n{alone[1].strip()}\n$$"
+    tex = formula["tex"].strip()
+    return f"$$\n{tex}\n$$"
 
 
-def _image(kind: str, content: str, asked: dict[str, Any]) -> Image:
+def _image(kind: str, content: str, metadata: Mapping[str, object]) -> Image:
     import PIL.Image
 
     if kind == "image/svg+xml":
         return Image(base64.b64encode(content.encode()).decode(), "svg", [])
     image = PIL.Image.open(io.BytesIO(base64.b64decode(content)))
-    width = asked["width"] if isinstance(asked.get("width"), int) else image.width
-    return Image(content, IMAGES[kind], [width, round(image.height * width / image.width)])
+    width = metadata.get("width")
+    if not isinstance(width, int):
+        width = image.width
+    height = round(image.height * width / image.width)
+    return Image(content, IMAGES[kind], [width, height])
+
+
+def _styler_colours(html: str) -> dict[str, str]:
+    """The CSS that colours each cell, by the cell's id."""
+    colours = {}
+    for rule in STYLER_RULE.finditer(html):
+        style = "; ".join(COLOUR_DECLARATION.findall(rule["body"]))
+        for cell_id in ID_SELECTOR.findall(rule["selectors"]):
+            colours[cell_id] = style
+    return colours
 
 
 class _Table(HTMLParser):
@@ -101,11 +136,7 @@ class _Table(HTMLParser):
         super().__init__()
         self.rows: list[list[FrameCell]] = []
         self.cell: FrameCell | None = None
-        self.colours = {
-            name: "; ".join(re.findall(r"(?<![\w-])(?:background-color|color): [#\w]+", body))
-            for names, body in re.findall(r"((?:#T_\w+,? )+)\{([^}]*)\}", html)
-            for name in re.findall(r"#(\w+)", names)
-        }
+        self.colours = _styler_colours(html)
         if html.count("<table") == 1:
             self.feed(html)
 
@@ -115,7 +146,8 @@ class _Table(HTMLParser):
         elif tag in ("th", "td") and self.rows:
             given = {name: value or "" for name, value in attrs}
             kept: dict[str, str] = {name: given[name] for name in ("colspan", "rowspan") if name in given}
-            if style := self.colours.get(given.get("id", "")):
+            style = self.colours.get(given.get("id", ""))
+            if style:
                 kept["style"] = style
             self.cell = FrameCell(tag, kept, "")
             self.rows[-1].append(self.cell)

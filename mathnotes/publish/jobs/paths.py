@@ -3,6 +3,7 @@
 import os
 import re
 import sysconfig
+from pathlib import Path
 
 from mathnotes import cache
 
@@ -14,6 +15,11 @@ LIBRARIES = re.compile(r"[/\\](site|dist)-packages([/\\]|$)")
 
 def within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def path_from(root: str | Path, path: str | Path) -> str:
+    """The relative path, with forward slashes on every system."""
+    return Path(os.path.relpath(path, root)).as_posix()
 
 
 def is_installed(path: str) -> bool:

@@ -5,14 +5,19 @@ import functools
 import os
 import posixpath
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from mathnotes.problem import Problem, unknown
 from mathnotes.publish.jobs import job as jobs
 from mathnotes.publish.jobs.job import SEEDS, Job
+from mathnotes.publish.jobs.paths import path_from
 from mathnotes.publish.read.document import Document
+
+DECIDING_FIELDS = {"", "experiment", "script", "freeze"}  # "" stands for the front matter as a whole
+SKIPPING_TAGS = {"exercise", "skip-execution"}  # of a cell that is not run
 
 
 @dataclass
@@ -37,74 +42,133 @@ class Plan:
 
     def jobs_of(self, uri: str) -> list[Job]:
         """A page's own cells, and the experiment or script that it names."""
-        found = [self.labs[uri]] if uri in self.labs else []
-        if isinstance(own := self.own.get(uri), str):
+        found = []
+        if uri in self.labs:
+            found.append(self.labs[uri])
+        own = self.own.get(uri)
+        if isinstance(own, str):
             found.append(self.reports[own])
         return found
 
 
+class _NamedJob(NamedTuple):
+    """An experiment or a script, with the `name` by which pages quote it."""
+
+    name: str
+    job: Job
+
+
 def plan(documents: Iterable[Document], root: Path, seed: int, time_limit: float) -> Plan:
     """Only the experiments that pages name are run, and only they can be quoted."""
-    planned, modules = Plan(), functools.cache(jobs.experiments)
-    by_file: dict[str, Job] = {}  # Pages that name one script or experiment share its job.
+    planner = _Planner(root, seed, time_limit)
     for document in documents:
-        uri, limit = document.source.uri, document.meta.get("time_limit", time_limit)
-        is_frozen = document.meta.get("freeze", False)
+        planner.add(document)
+    return planner.finish()
+
+
+class _Planner:
+    def __init__(self, root: Path, seed: int, time_limit: float) -> None:
+        self._root = root
+        self._seed = seed
+        self._time_limit = time_limit
+        self._experiments_in = functools.cache(jobs.experiments)
+        self._plan = Plan()
+        self._file_by_name: dict[str, str] = {}
+        self._job_by_file: dict[str, Job] = {}
+
+    def add(self, document: Document) -> None:
+        uri = document.source.uri
         if document.cells:
-            planned.labs[uri] = dataclasses.replace(_lab(document, root, seed, limit), frozen=is_frozen)
+            self._plan.labs[uri] = self._lab(document)
         try:
-            named = _report(document, root, modules, seed, limit)
+            named = self._named_job(document)
+            if named:
+                self._add_report(document, named.name, named.job)
         except Problem as problem:
-            planned.own[uri] = problem
-            continue
-        if not named:
-            continue
-        name, job = named
-        namesake = planned.reports.setdefault(name, job)
-        if namesake.file != job.file:
-            message = f"{namesake.file} also goes by {name!r}; rename this note"
-            planned.own[uri] = document.field_problem("script", message)
-            continue
-        shared = by_file.get(job.file, job)
-        by_file[job.file] = dataclasses.replace(
-            job, time_limit=max(limit, shared.time_limit), frozen=is_frozen or shared.frozen
-        )
-        planned.own[uri] = name
-        planned.seeds[name] = max(document.meta.get("seeds", SEEDS), planned.seeds.get(name, 1))
-    planned.reports = {name: by_file[job.file] for name, job in planned.reports.items()}
-    return planned
+            self._plan.own[uri] = problem
 
+    def finish(self) -> Plan:
+        self._plan.reports = {name: self._job_by_file[file] for name, file in self._file_by_name.items()}
+        return self._plan
 
-def _report(
-    document: Document, root: Path, modules: Callable[[Path], dict[str, Path]], seed: int, limit: float
-) -> tuple[str, Job] | None:
-    meta, source = document.meta, document.source
-    for field_name in document.front.wrong.keys() & {"", "experiment", "script", "freeze"}:
-        raise Problem(source.file, *document.front.wrong[field_name])
-    if "script" in meta and "experiment" in meta:
-        raise document.field_problem("script", "a note has an experiment or a script; remove one of them")
-    if "script" in meta:
-        path = source.path.parent / meta["script"].replace("\\", "/")
-        if not path.is_file() or not _is_spelled_exactly(path, source.path.parent):
-            nearby = (os.path.relpath(each, source.path.parent) for each in path.parent.glob("*.py"))
-            raise document.field_problem("script", str(unknown("script", meta["script"], nearby)))
-        file = Path(os.path.relpath(path, root)).as_posix()
-        if meta.get("freeze") and file.startswith("../"):
-            raise document.field_problem("freeze", "a frozen script must lie in the project; move it there")
-        return jobs.slug(source.slug), jobs.script(file, seed, limit)
-    if "experiment" not in meta:
+    def _add_report(self, document: Document, name: str, job: Job) -> None:
+        """Pages that name one file share its job, which gets the most that any of them asks for."""
+        file = self._file_by_name.setdefault(name, job.file)
+        if file != job.file:
+            raise document.field_problem("script", f"{file} also goes by {name!r}; rename this note")
+        shared = self._job_by_file.get(file, job)
+        time_limit = max(job.time_limit, shared.time_limit)
+        frozen = document.meta.get("freeze", False) or shared.frozen
+        self._job_by_file[file] = dataclasses.replace(job, time_limit=time_limit, frozen=frozen)
+        self._plan.own[document.source.uri] = name
+        seeds = document.meta.get("seeds", SEEDS)
+        self._plan.seeds[name] = max(seeds, self._plan.seeds.get(name, 1))
+
+    def _named_job(self, document: Document) -> _NamedJob | None:
+        """The experiment or script in the page's front matter. Raises Problem if that is wrong."""
+        for wrong_field in document.front.wrong.keys() & DECIDING_FIELDS:
+            raise Problem(document.source.file, *document.front.wrong[wrong_field])
+        meta = document.meta
+        if "script" in meta and "experiment" in meta:
+            raise document.field_problem("script", "a note has an experiment or a script; remove one of them")
+        if "script" in meta:
+            return self._script(document)
+        if "experiment" in meta:
+            return self._experiment(document)
         return None
-    name = jobs.slug(meta["experiment"].removesuffix(".py"))
-    beside, packaged = modules(source.path.parent), modules(root / jobs.PACKAGED)
-    if name in beside:
-        file = Path(os.path.relpath(beside[name], root)).as_posix()
-        folder = posixpath.dirname(
-            jobs.slug(source.slug)
-        )  # so that two folders can each have one of this name
-        return posixpath.join(folder, name), jobs.experiment(file, seed, limit)
-    if name in packaged:
-        return name, jobs.experiment(f"{jobs.PACKAGED}/{packaged[name].name}", seed, limit)
-    raise document.field_problem("experiment", str(unknown("experiment", name, {*beside, *packaged})))
+
+    def _script(self, document: Document) -> _NamedJob:
+        folder = document.source.path.parent
+        typed = document.meta["script"]
+        path = folder / typed.replace("\\", "/")
+        if not path.is_file() or not _is_spelled_exactly(path, folder):
+            nearby = [os.path.relpath(each, folder) for each in path.parent.glob("*.py")]
+            raise document.field_problem("script", str(unknown("script", typed, nearby)))
+        file = path_from(self._root, path)
+        if document.meta.get("freeze") and file.startswith("../"):
+            raise document.field_problem("freeze", "a frozen script must lie in the project; move it there")
+        job = jobs.script(file, self._seed, self._time_limit_of(document))
+        return _NamedJob(jobs.slug(document.source.slug), job)
+
+    def _experiment(self, document: Document) -> _NamedJob:
+        source = document.source
+        name = jobs.slug(document.meta["experiment"].removesuffix(".py"))
+        beside = self._experiments_in(source.path.parent)
+        packaged = self._experiments_in(self._root / jobs.PACKAGED)
+        if name in beside:
+            file = path_from(self._root, beside[name])
+            # The folder is part of the name, so that two folders can each have an experiment of this name.
+            folder = posixpath.dirname(jobs.slug(source.slug))
+            name = posixpath.join(folder, name)
+        elif name in packaged:
+            file = f"{jobs.PACKAGED}/{packaged[name].name}"
+        else:
+            raise document.field_problem("experiment", str(unknown("experiment", name, {*beside, *packaged})))
+        return _NamedJob(name, jobs.experiment(file, self._seed, self._time_limit_of(document)))
+
+    def _lab(self, document: Document) -> Job:
+        """Only the code decides whether it must run again, so the places of the cells are mere context."""
+        source = document.source
+        cells = []
+        for cell in document.cells:
+            code = cell.code if SKIPPING_TAGS.isdisjoint(cell.tags) else ""
+            tags = [tag for tag in cell.tags if tag == "raises-exception"]
+            cells.append([code, tags])
+        places = [document.place(cell.line + 1) for cell in document.cells]
+        return Job(
+            name=f"lab-{source.uri}",
+            file=source.file,
+            target=jobs.LAB,
+            arguments=[cells, path_from(self._root, source.path.parent)],
+            seed=self._seed,
+            time_limit=self._time_limit_of(document),
+            context={"places": places},
+            frozen=document.meta.get("freeze", False),
+        )
+
+    def _time_limit_of(self, document: Document) -> float:
+        time_limit: float = document.meta.get("time_limit", self._time_limit)
+        return time_limit
 
 
 def _is_spelled_exactly(path: Path, start: Path) -> bool:
@@ -116,23 +180,3 @@ def _is_spelled_exactly(path: Path, start: Path) -> bool:
         if step.name not in ("", "..") and unicodedata.normalize("NFC", step.name) not in names:
             return False
     return True
-
-
-def _lab(document: Document, root: Path, seed: int, limit: float) -> Job:
-    """Only the code decides whether it must run again. An exercise is left for the reader."""
-    skipped = {"exercise", "skip-execution"}
-    cells = [
-        ["" if skipped & {*cell.tags} else cell.code, [tag for tag in cell.tags if tag == "raises-exception"]]
-        for cell in document.cells
-    ]
-    source, places = document.source, [document.place(cell.line + 1) for cell in document.cells]
-    arguments = [cells, Path(os.path.relpath(source.path.parent, root)).as_posix()]
-    return Job(
-        f"lab-{source.uri}",
-        source.file,
-        jobs.LAB,
-        arguments,
-        seed,
-        limit,
-        {"places": places},
-    )

@@ -33,7 +33,7 @@ class Finished:
 
 
 class Run:
-    """The child starts at once."""
+    """A job's child process, which starts as soon as this is made."""
 
     def __init__(self, job: Job, root: Path) -> None:
         self.job = job
@@ -45,13 +45,14 @@ class Run:
             os.mkdir(os.path.join(self._order.scratch, name))
         self.journal = Journal(self._order.scratch)
         # In a group of its own the child does not see Ctrl-C: this process stops it, without noise.
+        process_group = 0 if os.name == "posix" else None
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-m", "mathnotes.publish.jobs", str(os.getpid())],
             stdin=subprocess.DEVNULL,
             stdout=2,
             cwd=root,
-            env=_variables(self._order),
-            process_group=0 if os.name == "posix" else None,
+            env=_environment(self._order),
+            process_group=process_group,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
@@ -65,6 +66,7 @@ class Run:
         return Finished(outcome, used, time.monotonic() - self.started)
 
     def give_way(self, priority: int) -> None:
+        """Lower the child's priority, if the system allows it."""
         with contextlib.suppress(psutil.Error):
             psutil.Process(self._child.pid).nice(priority)
 
@@ -89,7 +91,7 @@ class Run:
         return result
 
 
-def _variables(order: Order) -> dict[str, str]:
+def _environment(order: Order) -> dict[str, str]:
     root = Path(order.root)
     modules = [STARTUP]
     if cache.is_checkout(root):

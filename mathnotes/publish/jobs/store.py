@@ -31,8 +31,11 @@ def load(root: Path, job: Job) -> Finished | None:
 
 def packages() -> list[str]:
     """The names and versions of what is installed."""
-    folders = (folder for folder in sys.path if os.path.isdir(folder))
-    return sorted(name for folder in folders for name in os.listdir(folder) if name.endswith(".dist-info"))
+    found = []
+    for folder in sys.path:
+        if os.path.isdir(folder):
+            found += [name for name in os.listdir(folder) if name.endswith(".dist-info")]
+    return sorted(found)
 
 
 def _path(root: Path, job: Job) -> Path:

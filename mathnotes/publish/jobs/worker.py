@@ -19,10 +19,10 @@ import psutil
 
 from mathnotes.problem import Mistake, Problem
 from mathnotes.publish.jobs import patches, workspace
-from mathnotes.publish.jobs.job import Job, current, out_of_time
+from mathnotes.publish.jobs.job import HOW_TO_INSTALL, Job, current, out_of_time
 from mathnotes.publish.jobs.patches import seeds
 from mathnotes.publish.jobs.patches.files import Refusal
-from mathnotes.publish.jobs.paths import is_authors
+from mathnotes.publish.jobs.paths import is_authors, path_from
 from mathnotes.publish.jobs.privacy import Scrubber
 from mathnotes.publish.jobs.process import kill_descendants
 
@@ -37,11 +37,13 @@ def main() -> None:
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     try:
         scrubber = Scrubber()
-        answer = json.dumps({"result": scrubber.scrub(_call(order.job))})
+        result = _call(order.job)
+        answer = json.dumps({"result": scrubber.scrub(result)})
     except Problem as problem:
         answer = json.dumps({"problem": _from_root(problem).args})
     except BaseException as error:
-        answer = json.dumps({"problem": _from_root(_locate(error)).args})
+        located = _locate(error)
+        answer = json.dumps({"problem": _from_root(located).args})
     Path(order.scratch, "answer").write_text(answer)
     with contextlib.suppress(ValueError):
         sys.stdout.flush()
@@ -57,8 +59,9 @@ def _call(job: Job) -> object:
     if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGALRM, stop)
         signal.setitimer(signal.ITIMER_REAL, job.time_limit)
-    module, function = job.target.split(":")
-    result = getattr(importlib.import_module(module), function)(*job.arguments, **job.context)
+    module_name, function_name = job.target.split(":")
+    function = getattr(importlib.import_module(module_name), function_name)
+    result = function(*job.arguments, **job.context)
     seeds.report_draws()
     return result
 
@@ -67,28 +70,37 @@ def _locate(error: BaseException) -> Problem:
     """The deepest place in the author's own code; with their part of the traceback unless the message says it all."""
     frames = traceback.extract_tb(error.__traceback__)
     own_frames = [frame for frame in frames if is_authors(frame.filename)]
-    file, line = current().job.file, 1
-    if own_frames:
-        file, line = own_frames[-1].filename, own_frames[-1].lineno or 1
     knows_its_place = hasattr(error, "lineno") and is_authors(str(getattr(error, "filename", "")))
-    if knows_its_place:
-        file, line = error.filename, error.lineno or 1  # type: ignore[attr-defined]
-    if isinstance(error, Mistake | OutOfTime | Refusal) or (knows_its_place and hasattr(error, "reason")):
+    if knows_its_place:  # as a SyntaxError does
+        file = error.filename  # type: ignore[attr-defined]
+        line = error.lineno or 1  # type: ignore[attr-defined]
+    elif own_frames:
+        file = own_frames[-1].filename
+        line = own_frames[-1].lineno or 1
+    else:
+        file = current().job.file
+        line = 1
+
+    gives_reason = knows_its_place and hasattr(error, "reason")
+    if gives_reason or isinstance(error, Mistake | OutOfTime | Refusal):
         return Problem(file, line, str(getattr(error, "reason", error)))
+    trace = "".join(traceback.format_list(own_frames[-4:]))
+    return Problem(file, line, f"{_describe(error)}\n{trace}")
+
+
+def _describe(error: BaseException) -> str:
     text = error.msg if isinstance(error, SyntaxError) else str(error)[:1000]
     if isinstance(error, ModuleNotFoundError):
-        text += "; to install a library, add it to requirements.txt"
-    return Problem(
-        file, line, f"{type(error).__name__}: {text}\n{''.join(traceback.format_list(own_frames[-4:]))}"
-    )
+        text += HOW_TO_INSTALL
+    return f"{type(error).__name__}: {text}"
 
 
 def _from_root(problem: Problem) -> Problem:
-    """With each path as the author knows it."""
+    """The problem with its paths given from the project's root, and not in the job's copy."""
     root = current().root
-    file = os.path.relpath(os.path.join(root, workspace.original(problem.file)), root)
+    original = os.path.join(root, workspace.original(problem.file))
     message = problem.message.replace(workspace.top(), "").replace(root + os.sep, "")
-    return Problem(Path(file).as_posix(), problem.line, message.rstrip())
+    return Problem(path_from(root, original), problem.line, message.rstrip())
 
 
 def _end_with(parent: psutil.Process) -> None:

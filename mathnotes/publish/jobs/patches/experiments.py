@@ -19,10 +19,9 @@ def _lead_to_the_copy(package: ModuleType) -> None:
     """A path from an experiment's `__file__` must lead into the copy too."""
     order = current()
     folder = os.path.join(order.root, *order.job.file.split("/")[:-1])
+    # Outside a site there is no such folder, and `run` takes the package's own from where they are installed.
     if folder == EXPERIMENTS:
         package.__path__ = [workspace.counterpart(folder)]
-    elif os.path.isdir(
-        folder
-    ):  # Outside a site, `run` takes the package's own from where they are installed.
+    elif os.path.isdir(folder):
         package.__path__ = [workspace.counterpart(folder), *package.__path__]
         sys.path.append(workspace.counterpart(folder))  # for the modules beside it

@@ -45,7 +45,7 @@ def _audit_stat() -> None:
     plain = os.stat
 
     @functools.wraps(plain)
-    def stat(path: Any, **options: Any) -> os.stat_result:
+    def stat(path: Any, **options: Any) -> os.stat_result:  # noqa: ANN401 - They are only passed on.
         sys.audit("mathnotes.stat", path, options.get("dir_fd"))
         return plain(path, **options)
 
@@ -56,7 +56,7 @@ def _audit_stat() -> None:
 
 
 def make_workspace(home: str) -> str:
-    """`workspace.make`, unheard: copying a file is not the job's use of it."""
+    """Call `workspace.make` with the audit hook off, since copying a file is not the job's use of it."""
     _hearing.busy = True
     try:
         return workspace.make(home)
@@ -65,6 +65,7 @@ def make_workspace(home: str) -> str:
 
 
 def _hear(event: str, arguments: tuple[object, ...]) -> None:
+    """The audit hook. The handlers use files too, so it is off in this thread while one runs."""
     if event in HANDLERS and not getattr(_hearing, "busy", False):
         _hearing.busy = True
         try:
@@ -79,16 +80,23 @@ def _open(given: object, mode: str | None, flags: int) -> None:
         return
     if not flags & (os.O_WRONLY | os.O_RDWR | os.O_TRUNC):
         _read(path)
-    elif os.path.exists(path) and (not os.path.isfile(path) or flags & os.O_EXCL):
+        return
+    if os.path.exists(path) and (not os.path.isfile(path) or flags & os.O_EXCL):
         return  # It is a pipe or the like, or the call is about to fail.
-    elif flags & (os.O_TRUNC | os.O_EXCL):
-        workspace.take(os.path.abspath(path), with_content=False)
-        _permit(os.path.realpath(path))
-        _mark(os.path.realpath(path)).touch()
-    else:
-        if flags & os.O_RDWR:
-            _use(path)
-        _alter(path)
+    if flags & (os.O_TRUNC | os.O_EXCL):
+        _overwrite(path)
+        return
+    if flags & os.O_RDWR:
+        _use(path)
+    _alter(path)
+
+
+def _overwrite(path: str) -> None:
+    """The old content is never seen, so the file counts as one that the job made."""
+    workspace.take(os.path.abspath(path), with_content=False)
+    real_path = os.path.realpath(path)
+    _permit(real_path)
+    _mark(real_path).touch()
 
 
 def _read(path: str) -> None:
@@ -112,6 +120,7 @@ def _probe(given: object, folder: int | None) -> None:
 
 
 def _list(given: object) -> None:
+    # Frame 1 is the audit hook, and frame 2 is the code that lists the folder.
     caller = sys._getframe(2).f_globals.get("__name__", "")
     path = _path(given or ".")
     if path and not caller.startswith(MODULE_SEARCHERS):
@@ -120,7 +129,8 @@ def _list(given: object) -> None:
 
 
 def _enter(given: object) -> None:
-    if path := _path(given):
+    path = _path(given)
+    if path:
         workspace.take(os.path.abspath(path))
 
 
@@ -132,26 +142,30 @@ def _create(given: object, folder: int | None = None) -> None:
 
 def _remove(given: object, folder: int | None = None) -> None:
     """A link in the copy is simply removed, so only the folder that holds it is taken."""
-    if path := _path(given, folder):
+    path = _path(given, folder)
+    if path:
         workspace.take(os.path.dirname(os.path.abspath(path)))
         _permit(_entry(path))
 
 
 def _remove_folder(given: object, folder: int | None = None) -> None:
-    if path := _path(given, folder):
+    path = _path(given, folder)
+    if path:
         workspace.take(os.path.abspath(path))
         _permit(_entry(path))
 
 
 def _alter(given: object, folder: int | None = None) -> None:
-    if path := _path(given, folder):
+    path = _path(given, folder)
+    if path:
         workspace.take(os.path.abspath(path))
         _permit(os.path.realpath(path))
 
 
 def _rename(source: object, target: object, source_folder: int, target_folder: int) -> None:
     """What is moved may be read under its new name, so it counts as read now."""
-    if path := _path(source, source_folder):
+    path = _path(source, source_folder)
+    if path:
         _remove_folder(path)
         _use(path)
         for folder, _, names in os.walk(workspace.original(os.path.abspath(path))):
@@ -162,7 +176,8 @@ def _rename(source: object, target: object, source_folder: int, target_folder: i
 
 def _connect(database: object) -> None:
     """SQLite opens the file itself, to read and write, so a linked one is copied first."""
-    if path := _path(database):
+    path = _path(database)
+    if path:
         _use(path)
         workspace.take(os.path.abspath(path))
 
@@ -258,10 +273,9 @@ def _disposable_folders() -> list[str]:
 
 def _is_temporary_file(path: str) -> bool:
     """Only a file directly in the temporary folder: a folder there may be someone's work."""
-    folders = os.path.dirname(current().scratch), os.path.realpath("/tmp")
-    return (
-        os.path.dirname(path) in folders and os.path.dirname(path) != current().root and os.path.isfile(path)
-    )
+    temporary_folders = os.path.dirname(current().scratch), os.path.realpath("/tmp")
+    folder = os.path.dirname(path)
+    return folder in temporary_folders and folder != current().root and os.path.isfile(path)
 
 
 def _was_made(path: str) -> bool:

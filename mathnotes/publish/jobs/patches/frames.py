@@ -2,6 +2,8 @@
 
 import inspect
 import sys
+from collections.abc import Callable, Mapping
+from types import ModuleType
 from typing import Any
 
 from mathnotes.publish.jobs import printed
@@ -10,43 +12,54 @@ from mathnotes.report import Table
 
 MAX_CELLS = 20_000
 
+DataFrame = Any  # pandas is the author's library and no dependency of ours, so its types cannot be imported.
+Options = Mapping[str, Any]  # the arguments of a call of `DataFrame.to_string`, by name
 
-def listen(tables: dict[str, Table], pandas: Any) -> None:
+
+def listen(tables: dict[str, Table], pandas: ModuleType) -> None:
     """From now on, `tables` gains each frame that is turned into text, under that text."""
     to_string = pandas.DataFrame.to_string
 
-    def remembered(frame: Any, *arguments: object, **keywords: object) -> str | None:
+    def remembered(frame: DataFrame, *arguments: object, **keywords: object) -> str | None:
         text: str | None = to_string(frame, *arguments, **keywords)
         caller = sys._getframe(1).f_code.co_name
         options = inspect.signature(to_string).bind(frame, *arguments, **keywords).arguments
         only_measuring = caller.startswith("_repr_fits")
         cut_on_purpose = caller != "__repr__" and (options.get("max_rows") or options.get("max_cols"))
         if text and 0 < frame.size <= MAX_CELLS and not only_measuring and not cut_on_purpose:
-            tables[as_displayed(text)] = printed.as_table(rows(frame, options))
+            rows = _rows(frame, options, pandas, to_string)
+            tables[as_displayed(text)] = printed.as_table(rows)
         return text
 
-    def rows(frame: Any, options: dict[str, Any]) -> list[list[str]]:
-        """The columns that were asked for, under the headings and in the formats that were asked for."""
-        if options.get("columns") is not None:
-            frame = frame[list(options["columns"])]
-        headings = options.get("header", True)
-        if not pandas.api.types.is_list_like(headings):
-            headings = frame.columns
-        columns = [[_label(heading), *cells(frame, i, options)] for i, heading in enumerate(headings)]
-        if options.get("index", True) and not frame.index.equals(pandas.RangeIndex(len(frame))):
-            index_name = tuple(filter(None, frame.index.names))
-            columns.insert(0, [_label(index_name), *map(_label, frame.index)])
-        return [list(row) for row in zip(*columns, strict=False)]
-
-    def cells(frame: Any, column: int, options: dict[str, Any]) -> list[str]:
-        formats = {key: options[key] for key in ("float_format", "na_rep", "decimal") if key in options}
-        formatters = options.get("formatters")
-        if isinstance(formatters, list | tuple):
-            formatters = [formatters[column]]
-        text = to_string(frame.iloc[:, [column]], index=False, header=False, formatters=formatters, **formats)
-        return [line.strip() for line in text.split("\n")]
-
     pandas.DataFrame.to_string = remembered
+
+
+def _rows(
+    frame: DataFrame, options: Options, pandas: ModuleType, to_string: Callable[..., str]
+) -> list[list[str]]:
+    """The columns that were asked for, under the headings and in the formats that were asked for."""
+    if options.get("columns") is not None:
+        frame = frame[list(options["columns"])]
+    headings = options.get("header", True)
+    if not pandas.api.types.is_list_like(headings):
+        headings = frame.columns
+    columns = []
+    for number, heading in enumerate(headings):
+        columns.append([_label(heading), *_cells(frame, number, options, to_string)])
+    if options.get("index", True) and not frame.index.equals(pandas.RangeIndex(len(frame))):
+        index_name = tuple(name for name in frame.index.names if name)
+        columns.insert(0, [_label(index_name), *map(_label, frame.index)])
+    return [list(row) for row in zip(*columns, strict=False)]
+
+
+def _cells(frame: DataFrame, column: int, options: Options, to_string: Callable[..., str]) -> list[str]:
+    """Each cell of one column, as pandas' own `to_string` formats it."""
+    formats = {key: options[key] for key in ("float_format", "na_rep", "decimal") if key in options}
+    formatters = options.get("formatters")
+    if isinstance(formatters, list | tuple):
+        formatters = [formatters[column]]
+    text = to_string(frame.iloc[:, [column]], index=False, header=False, formatters=formatters, **formats)
+    return [line.strip() for line in text.split("\n")]
 
 
 def _label(label: object) -> str:

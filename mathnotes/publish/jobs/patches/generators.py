@@ -19,18 +19,22 @@ def in_modules() -> dict[str, object]:
     """Those that the author's modules keep. A list of them is left alone: it is there to give each task its own."""
     variables: dict[str, object] = {}
     for module in list(sys.modules.values()):
-        own = getattr(module, "__dict__", {})
-        if own.get("__name__") == "__main__" or is_authors(own.get("__file__") or ""):
-            file = os.path.basename(own.get("__file__") or "")
-            variables |= {f"{file} {name}": value for name, value in own.items()}
+        namespace = getattr(module, "__dict__", {})
+        path = namespace.get("__file__") or ""
+        if namespace.get("__name__") == "__main__" or is_authors(path):
+            file = os.path.basename(path)
+            variables |= {f"{file} {name}": value for name, value in namespace.items()}
     return held_by(variables, enters_lists=False)
 
 
 def held_by(variables: Mapping[str, object], *, enters_lists: bool) -> dict[str, object]:
     """Each generator by a name for its place, which is the same in every process."""
-    numpy = sys.modules.get("numpy.random")
-    kinds = (random.Random, numpy.Generator, numpy.RandomState) if numpy else (random.Random,)
-    found, seen = {}, set()
+    kinds: tuple[type, ...] = (random.Random,)
+    numpy_random = sys.modules.get("numpy.random")
+    if numpy_random:
+        kinds += (numpy_random.Generator, numpy_random.RandomState)
+    found = {}
+    seen = set()
     layer = list(variables.items())
     for _ in range(DEPTH):
         below = []
@@ -41,12 +45,13 @@ def held_by(variables: Mapping[str, object], *, enters_lists: bool) -> dict[str,
             if issubclass(type(value), kinds):
                 found[place] = value
             else:
-                below += [(f"{place}.{name}", part) for name, part in _parts(value, enters_lists)]
+                for name, part in _parts(value, enters_lists=enters_lists):
+                    below.append((f"{place}.{name}", part))
         layer = below
     return found
 
 
-def seed_anew(generator: Any, seed: int) -> None:
+def seed_anew(generator: Any, seed: int) -> None:  # noqa: ANN401 - NumPy's classes may not be loaded
     if isinstance(generator, random.Random):
         generator.seed(seed)
     elif hasattr(generator, "bit_generator"):
@@ -55,7 +60,12 @@ def seed_anew(generator: Any, seed: int) -> None:
         generator.seed(divmod(seed, 2**32))
 
 
-def _parts(value: Any, enters_lists: bool) -> Iterable[tuple[object, object]]:
+def _parts(
+    value: Any,  # noqa: ANN401 - It is any object of the author's.
+    *,
+    enters_lists: bool,
+) -> Iterable[tuple[object, object]]:
+    """What the value holds, each with its name or its number."""
     kind = type(value)  # Asking the value itself could run the code of a lazy object.
     if kind is dict and len(value) <= SMALL:
         return [(key, item) for key, item in value.items() if isinstance(key, str)]

@@ -5,9 +5,8 @@ import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from types import ModuleType
-from typing import Any
 
-Action = Callable[[Any], object]
+Action = Callable[[ModuleType], object]
 
 
 def when_imported(name: str, action: Action) -> None:
@@ -21,6 +20,8 @@ def when_imported(name: str, action: Action) -> None:
 
 
 class _Finder:
+    """Lets the other finders find a module, and adds the actions to its loader."""
+
     def __init__(self) -> None:
         self.actions: dict[str, list[Action]] = {}
 

@@ -1,7 +1,6 @@
 """Runs inside a lab's kernel: seeds it, and has its figures finished as an experiment's are."""
 
 import os
-from typing import Any
 
 from IPython import get_ipython
 
@@ -23,11 +22,11 @@ def start(folder: str) -> None:
     when_imported("mathnotes.figures.canvas", lambda module: _show_as_picture(module.Canvas))
 
 
-def _show_as_picture(kind: Any) -> None:
-    def bundle(drawing: object, **_: object) -> dict[str, Any]:
+def _show_as_picture(kind: type) -> None:
+    def bundle(drawing: object, **_: object) -> dict[str, object]:
         from mathnotes.figures.plot import as_drawing
 
         return {PICTURE: vars(as_drawing(drawing).render())}
 
-    kind._repr_mimebundle_ = bundle
-    kind._repr_svg_ = None
+    kind._repr_mimebundle_ = bundle  # type: ignore[attr-defined]
+    kind._repr_svg_ = None  # type: ignore[attr-defined]

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from numbers import Integral
-from typing import Any
+from types import ModuleType
 
 from mathnotes.publish.jobs import journal
 from mathnotes.publish.jobs.job import current
@@ -23,6 +23,9 @@ SEEDED_BY_FIRST_ARGUMENT = {
     "tensorflow.python.framework.random_seed": ["set_seed"],
 }
 MAX_WATCHED = 100
+
+Seeder = Callable[[ModuleType, int], object]
+"""Seeds the global generator of a library."""
 
 _plain_seed = random.Random.seed
 _spare = random.Random()  # gives a seed to each generator that has none
@@ -65,6 +68,7 @@ def shifted(given: object) -> int:
 
 
 def watch(generator: object) -> None:
+    """In a further run, keep the generator's state, so that `report_draws` can tell whether it was used."""
     if current().job.trial and (generator in _watched or len(_watched) < MAX_WATCHED):
         _watched[generator] = pickle.dumps(generator)
 
@@ -93,17 +97,21 @@ def _stream_seed() -> int:
 
 
 def _number(text: str, bits: int) -> int:
+    """A hash of the text. The generator is made without `__init__`, which would call the patched `seed`."""
     generator = random.Random.__new__(random.Random)
     _plain_seed(generator, text)
     return generator.getrandbits(bits)
 
 
-def _seed_if_begun(seed_it: Callable[[Any, int], object], module: object) -> None:
+def _seed_if_begun(seed_it: Seeder, module: ModuleType) -> None:
     if stream is not None:
         seed_it(module, _stream_seed())
 
 
-def _seed_python(generator: random.Random, a: Any = None, version: int = 2) -> None:
+def _seed_python(
+    generator: random.Random, a: int | float | str | bytes | None = None, version: int = 2
+) -> None:
+    """Takes the place of `random.Random.seed`, whose names for the arguments it keeps."""
     if a is None:
         a = _spare.getrandbits(128)
     elif current().job.shifts_seeds:
@@ -112,7 +120,7 @@ def _seed_python(generator: random.Random, a: Any = None, version: int = 2) -> N
     watch(generator)
 
 
-def _patch_numpy(module: Any) -> None:
+def _patch_numpy(module: ModuleType) -> None:
     module.bit_generator.randbits = _spare.getrandbits  # A SeedSequence without a seed asks this for one.
     if current().job.shifts_seeds:
         from mathnotes.publish.jobs.patches import numpy_seeds
@@ -136,7 +144,7 @@ def _shift_functions(names: list[str], module: object) -> None:
         setattr(module, name, with_shift(getattr(module, name)))
 
 
-def _shift_numba(helpers: Any) -> None:
+def _shift_numba(helpers: ModuleType) -> None:
     """Compiled code seeds by calling the C function `rnd_init`, at the address that Numba lists for it."""
     import ctypes
 
@@ -147,11 +155,18 @@ def _shift_numba(helpers: Any) -> None:
         plain(state, shifted(seed))
         take_as_drawn()
 
-    helpers.shifting_init = kind(init)  # The attribute keeps it alive.
+    helpers.shifting_init = kind(init)  # type: ignore[attr-defined]  # The attribute keeps it alive.
     helpers.c_helpers["rnd_init"] = ctypes.cast(helpers.shifting_init, ctypes.c_void_p).value
 
 
-def _seed_numba(helpers: Any, seed: int) -> None:
+def _seed_numpy(module: ModuleType, seed: int) -> None:
+    if seed < 2**32:
+        module.seed(seed)
+    else:  # NumPy takes a larger seed only as a sequence of 32-bit words.
+        module.seed(divmod(seed, 2**32))
+
+
+def _seed_numba(helpers: ModuleType, seed: int) -> None:
     for state in helpers.rnd_get_np_state_ptr(), helpers.rnd_get_py_state_ptr():
         helpers.rnd_seed(state, _number(f"numba {seed}", bits=32))
     watch(_NumbaState())
@@ -166,9 +181,9 @@ class _NumbaState:
         return tuple, (tuple(map(helpers.rnd_get_state, places)),)
 
 
-GLOBAL_GENERATORS: dict[str, Callable[[Any, int], object]] = {
+GLOBAL_GENERATORS: dict[str, Seeder] = {
     "random": lambda module, seed: module.seed(seed),
-    "numpy.random": lambda module, seed: module.seed(seed if seed < 2**32 else divmod(seed, 2**32)),
+    "numpy.random": _seed_numpy,
     "numba._helperlib": _seed_numba,
     "torch": lambda module, seed: module.manual_seed(seed),
     "sympy.core.random": lambda module, seed: module.seed(seed),

@@ -12,22 +12,25 @@ import operator
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mathnotes import cache
 from mathnotes.publish.jobs.job import current
 from mathnotes.publish.jobs.patches import generators, seeds
 from mathnotes.publish.jobs.patches.hooks import when_imported
 
-Function = Callable[..., Any]
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing.pool import Pool
+
+Function = Callable[..., object]
 
 # multiprocessing starts a worker, or its fork server, by a command that imports from it.
 IS_SPAWNED = any("from multiprocessing." in argument for argument in sys.orig_argv)
 
 _handed_out: collections.Counter[str] = collections.Counter()
-_sent: dict[
-    tuple[str, int], object
-] = {}  # the generators that went with a task, by its function's name and their id
+# The generators that went with a task, by the name of its function and their id.
+_sent: dict[tuple[str, int], object] = {}
 
 
 def install() -> None:
@@ -67,7 +70,11 @@ def _next_name(kind: str) -> str:
 
 
 def _task(name: str, function: Function, *arguments: object, also: Mapping[str, object] = {}) -> Function:
-    """A generator that goes with several tasks of a function would give each the same numbers, so it is noted."""
+    """The call, wrapped so that a worker starts the stream `name` before it.
+
+    A generator that goes with several tasks of a function would give each the same numbers. So the worker seeds
+    anew each one that was sent before, and those in `also`.
+    """
     repeated = dict(also)
     held = generators.held_by({"function": function, "arguments": arguments}, enters_lists=True)
     for place, generator in held.items():
@@ -85,9 +92,9 @@ def _with_keywords(function: Function, keywords: Mapping[str, object] | None) ->
 
 
 def _run(
-    giver: int, name: str, repeated: dict[str, object], function: Function, *arguments: object
+    sender_pid: int, name: str, repeated: dict[str, object], function: Function, *arguments: object
 ) -> object:
-    if os.getpid() == giver:  # A thread shares the generators of its process.
+    if os.getpid() == sender_pid:  # A thread shares the generators of its process.
         return function(*arguments)
     _begin(name, repeated)
     result = function(*arguments)
@@ -99,21 +106,24 @@ def _begin(name: str, repeated: dict[str, object]) -> None:
     """Every worker holds its own copy of the generators that a module keeps, so those are seeded anew as well."""
     _handed_out.clear()
     seeds.begin(name)
-    kept = _kept_by_modules(os.getpid(), "/task" in name)
+    kept = _kept_by_modules(os.getpid(), is_task="/task" in name)
     for place, generator in (kept | repeated).items():
         generators.seed_anew(generator, seeds.own_seed(place))
 
 
 @functools.lru_cache(maxsize=1)
-def _kept_by_modules(process: int, is_task: bool) -> dict[str, object]:
-    """The arguments have them looked for as a process starts, and again at its first task, after any initializer."""
+def _kept_by_modules(pid: int, *, is_task: bool) -> dict[str, object]:
+    """The arguments serve only the cache.
+
+    The search is made as a process starts, and again at its first task, since an initializer may have run.
+    """
     return generators.in_modules()
 
 
-def _patch_process(kind: Any) -> None:
+def _patch_process(kind: Any) -> None:  # noqa: ANN401 - The class's methods are replaced.
     plain_start = kind.start
 
-    def start(process: Any) -> None:
+    def start(process: Any) -> None:  # noqa: ANN401 - The stubs lack `_target`.
         target = getattr(process._target, "__name__", type(process).__name__)
         name = _next_name(f"process {target}")
         process.run = functools.partial(_run, os.getpid(), name, {}, process.run)
@@ -125,8 +135,10 @@ def _patch_process(kind: Any) -> None:
     kind.start = start
 
 
-def _patch_pool(kind: Any) -> None:
-    def each_item(plain: Function, spreads: bool) -> Function:
+def _patch_pool(kind: type["Pool"]) -> None:
+    def each_item(plain: Function, *, spreads: bool) -> Function:
+        """Wraps a method like `map`. One that `spreads` takes each item as a list of arguments."""
+
         def method(
             pool: object, func: Function, iterable: Iterable[Any], *others: object, **options: object
         ) -> object:
@@ -142,34 +154,33 @@ def _patch_pool(kind: Any) -> None:
 
     for name in "map", "map_async", "imap", "imap_unordered", "starmap", "starmap_async":
         setattr(kind, name, each_item(getattr(kind, name), spreads=name.startswith("star")))
-    plain_apply = kind.apply_async
+    plain_apply: Function = kind.apply_async
 
     def apply_async(
         pool: object,
         func: Function,
         args: Iterable[object] = (),
-        kwds: Any = None,
+        kwds: Mapping[str, object] | None = None,
         *others: object,
         **options: object,
     ) -> object:
         task = _task(_next_name("task"), _with_keywords(func, kwds), *args)
         return plain_apply(pool, task, (), {}, *others, **options)
 
-    kind.apply_async = apply_async
+    kind.apply_async = apply_async  # type: ignore[method-assign,assignment]
 
 
-def _patch_executor(kind: Any) -> None:
-    plain_submit = kind.submit
+def _patch_executor(kind: type["ProcessPoolExecutor"]) -> None:
+    plain_submit: Function = kind.submit
 
     def submit(executor: object, function: Function, /, *arguments: object, **options: object) -> object:
-        return plain_submit(
-            executor, _task(_next_name("task"), _with_keywords(function, options), *arguments)
-        )
+        task = _task(_next_name("task"), _with_keywords(function, options), *arguments)
+        return plain_submit(executor, task)
 
-    kind.submit = submit
+    kind.submit = submit  # type: ignore[method-assign,assignment]
 
 
-def _patch_joblib(kind: Any) -> None:
+def _patch_joblib(kind: Any) -> None:  # noqa: ANN401 - joblib has no types.
     plain_call = kind.__call__
 
     def call(
@@ -180,7 +191,8 @@ def _patch_joblib(kind: Any) -> None:
 
         def tasks() -> Iterable[object]:
             for i, (function, arguments, options) in enumerate(iterable):
-                yield _task(f"{name}.{i}", _with_keywords(function, options), *arguments, also=kept), (), {}
+                task = _task(f"{name}.{i}", _with_keywords(function, options), *arguments, also=kept)
+                yield task, (), {}
 
         return plain_call(parallel, tasks())
 
