@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from mathnotes.problem import unknown
-from mathnotes.publish.jobs.job import slug
+from mathnotes.publish.jobs.job import Job, slug
 from mathnotes.publish.jobs.plan import plan
 from mathnotes.publish.project import Project
 from mathnotes.publish.read.document import Document
@@ -14,6 +14,8 @@ from mathnotes.publish.site import Rendered, Site
 
 
 class Contents:
+    """The steps of a build, for the commands that need no HTML files."""
+
     def __init__(self, project: Project) -> None:
         self.project = project
         self.site = Site()
@@ -23,22 +25,23 @@ class Contents:
 
     def world(self, other_seeds: int = 0) -> World:
         """The pages as they are now, with no result yet."""
+        root = self.project.root
+        options = self.project.options
         documents = self.documents()
-        planned = plan(
-            documents.values(), self.project.root, self.project.options.seed, self.project.options.time_limit
-        )
+        planned = plan(documents.values(), root, options.seed, options.time_limit)
         files = {uri: path for uri, path in self.project.files() if uri not in documents}
-        bibliography = tuple(self.project.options.bibliography)
         settings = Settings(
-            self.project.root, self.project.options.seed, other_seeds=other_seeds, bibliography=bibliography
+            root, options.seed, other_seeds=other_seeds, bibliography=tuple(options.bibliography)
         )
-        return World(settings, documents, files, planned, {})
+        return World(settings, documents, files, planned, results={})
 
     def render(self, world: World, chosen: Collection[Document]) -> Rendered:
         """Every page, with just the results that the `chosen` ones need."""
-        jobs = [job for document in chosen for job in world.plan.jobs_of(document.source.uri)]
-        jobs = [job for job in jobs if job.name not in world.results]
-        return self.site.settle(world, jobs, self.project.run, [document.source.uri for document in chosen])
+        uris = [document.source.uri for document in chosen]
+        jobs: list[Job] = []
+        for uri in uris:
+            jobs += [job for job in world.plan.jobs_of(uri) if job.name not in world.results]
+        return self.site.settle(world, jobs, self.project.run, uris)
 
 
 def named_pages(name: str, world: World) -> list[Document]:
@@ -46,12 +49,24 @@ def named_pages(name: str, world: World) -> list[Document]:
     wanted = slug(unicodedata.normalize("NFC", name.removesuffix(".md")))
     path = Path(name).resolve()
     found = []
-    for uri, document in world.documents.items():
-        source = document.source
-        names = slug(source.slug), slug(source.path.stem), slug(f"{source.kind}/{source.slug}")
-        files = [source.path, *(world.settings.root / job.file for job in world.plan.jobs_of(uri))]
-        if wanted in names or path in files:
+    for document in world.documents.values():
+        if wanted in _names_of(document) or path in _files_of(document, world):
             found.append(document)
     if not found:
-        raise ValueError(str(unknown("note", name, (each.source.slug for each in world.documents.values()))))
-    return [document for document in found if document.source.kind != "labs"] or found
+        slugs = [document.source.slug for document in world.documents.values()]
+        raise ValueError(str(unknown("note", name, slugs)))
+    without_labs = [document for document in found if document.source.kind != "labs"]
+    return without_labs or found
+
+
+def _names_of(document: Document) -> list[str]:
+    source = document.source
+    return [slug(source.slug), slug(source.path.stem), slug(f"{source.kind}/{source.slug}")]
+
+
+def _files_of(document: Document, world: World) -> list[Path]:
+    """The page's own file, and that of its experiment or script."""
+    files = [document.source.path]
+    for job in world.plan.jobs_of(document.source.uri):
+        files.append(world.settings.root / job.file)
+    return files

@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from mathnotes.problem import Mistake, Problem
@@ -14,10 +14,20 @@ from mathnotes.publish.jobs.job import SCRIPT, Job, Outcome, thawed
 from mathnotes.publish.jobs.process import Finished
 from mathnotes.publish.project import Project
 from mathnotes.publish.read.document import Document
+from mathnotes.publish.render.page import Page
 from mathnotes.publish.render.world import World
 from mathnotes.report import Report
 
-QUOTED_NOTE = re.compile(r"""notes(?:\.([\w-]+)|\[["']([^]]+)["']\])""")
+QUOTED_NOTE = re.compile(
+    r"""
+    notes (?: \. (?P<attribute>[\w-]+)          # notes.name
+            | \[ ["'] (?P<key>[^]]+) ["'] \] )  # notes["name"]
+    """,
+    re.VERBOSE,
+)
+
+ValuePath = tuple[str, ...]
+"""The keys that lead to a value in a Report."""
 
 
 class Frozen(NamedTuple):
@@ -30,71 +40,100 @@ class Frozen(NamedTuple):
 
 
 def frozen_jobs(project: Project, notes: Sequence[str]) -> list[Job]:
+    """The jobs to freeze for these notes. One that several notes share is listed once."""
     world = Contents(project).world()
-    by_file = {job.file: job for name in notes for job in _frozen_jobs(name, world)}
+    by_file = {}
+    for name in notes:
+        for document in named_pages(name, world):
+            for job in _frozen_jobs_of(document, world):
+                by_file[job.file] = job
     return list(by_file.values())
 
 
-def _frozen_jobs(name: str, world: World) -> list[Job]:
-    jobs = []
-    for document in named_pages(name, world):
-        if isinstance(problem := world.own(document.source.uri), Problem):
-            raise ValueError(str(problem))
-        own = world.plan.jobs_of(document.source.uri)
-        if not own:
-            raise ValueError(f"{document.source.file} computes nothing, so there is nothing to freeze")
-        if not any(job.frozen for job in own):
-            raise ValueError(f"add `freeze: true` to the front matter of {document.source.file} first")
-        jobs += [job for job in own if job.frozen]
-    return jobs
+def _frozen_jobs_of(document: Document, world: World) -> list[Job]:
+    source = document.source
+    own = world.own(source.uri)
+    if isinstance(own, Problem):
+        raise ValueError(str(own))
+    jobs = world.plan.jobs_of(source.uri)
+    if not jobs:
+        raise ValueError(f"{source.file} computes nothing, so there is nothing to freeze")
+    marked = [job for job in jobs if job.frozen]
+    if not marked:
+        raise ValueError(f"add `freeze: true` to the front matter of {source.file} first")
+    return marked
 
 
 def freeze(project: Project, job: Job) -> Frozen:
     """A result is stored even if a page still has mistakes: they can be mended without running it again."""
-    runs: dict[int, Finished] = {}
+    runs: dict[int, Finished] = {}  # by trial
 
     def results_of(jobs: Sequence[Job]) -> dict[str, Outcome]:
         results = project.run([each for each in jobs if each.file != job.file])
         for each in jobs:
             if each.file == job.file:  # One at a time, since slow work may need the whole GPU.
-                runs[each.trial] = finish([thawed(each)], project.root, project.announce)[each.name]
-                results[each.name] = runs[each.trial].outcome
+                finished = finish([thawed(each)], project.root, project.announce)[each.name]
+                runs[each.trial] = finished
+                results[each.name] = finished.outcome
         return results
 
     contents = Contents(project)
     world = contents.world()
-    users = [uri for uri, document in world.documents.items() if _uses(document, job, world)]
-    world, pages, _ = contents.site.settle(world, [job], results_of, users)
+    uris = [uri for uri, document in world.documents.items() if _uses(document, job, world)]
+    rendered = contents.site.settle(world, [job], results_of, uris)
+    file = frozen.file_of(job)
     if isinstance(runs[0].outcome, Problem):
-        return Frozen(frozen.file_of(job), 0, [], [runs[0].outcome])
-    own_names = {name for name, each in world.plan.reports.items() if each.file == job.file}
-    quoted = {path[1:] for uri in users for path in pages[uri].quoted if path[0] in own_names}
+        return Frozen(file, runs=0, read=[], problems=[runs[0].outcome])
+
+    pages = [rendered.pages[uri] for uri in uris]
+    kept = _runs_to_store(job, runs, _quoted_values(job, pages, world))
+    read = frozen.save(project.root, job, kept)
+    problems = []
+    for page in pages:
+        problems += page.problems
+    return Frozen(file, len(kept), read, problems)
+
+
+def _uses(document: Document, job: Job, world: World) -> bool:
+    """Whether the job is the page's own, or that of a note which the page quotes."""
+    if job in world.plan.jobs_of(document.source.uri):
+        return True
+    for quote in QUOTED_NOTE.finditer(document.text + str(document.meta)):
+        name = quote["attribute"] or quote["key"]
+        with contextlib.suppress(Mistake):  # An unknown name is reported where the page is drawn.
+            if world.experiment(name).job == job:
+                return True
+    return False
+
+
+def _quoted_values(job: Job, pages: Sequence[Page], world: World) -> set[ValuePath]:
+    """The values of the job's Report that the pages use."""
+    names = {name for name, each in world.plan.reports.items() if each.file == job.file}
+    quoted = set()
+    for page in pages:
+        for path in page.quoted:
+            if path[0] in names:  # A page's paths start with the name of the experiment.
+                quoted.add(path[1:])
+    return quoted
+
+
+def _runs_to_store(job: Job, runs: Mapping[int, Finished], quoted: Collection[ValuePath]) -> list[Finished]:
+    """The runs in the order of their trials, up to the first that failed."""
     kept = []
-    for _, run in sorted(runs.items()):
+    for trial in sorted(runs):
+        run = runs[trial]
         if isinstance(run.outcome, Problem):
             break
         if job.target == SCRIPT and isinstance(run.outcome, Report):
             run = dataclasses.replace(run, outcome=_without_unshown_text(run.outcome, quoted))
         kept.append(run)
-    read = frozen.save(project.root, job, kept)
-    problems = [problem for uri in users for problem in pages[uri].problems]
-    return Frozen(frozen.file_of(job), len(kept), read, problems)
+    return kept
 
 
-def _uses(document: Document, job: Job, world: World) -> bool:
-    if job in world.plan.jobs_of(document.source.uri):
-        return True
-    for forms in QUOTED_NOTE.findall(document.text + str(document.meta)):
-        with contextlib.suppress(Mistake):  # An unknown name is reported where the page is drawn.
-            if world.experiment("".join(forms)).job == job:
-                return True
-    return False
+def _without_unshown_text(report: Report, quoted: Collection[ValuePath]) -> Report:
+    """Blanks the text that no page shows. The file is committed, and a variable of a script may hold a password."""
 
-
-def _without_unshown_text(report: Report, quoted: Collection[tuple[str, ...]]) -> Report:
-    """The file is committed, and a variable of a script may hold a password."""
-
-    def without(value: object, path: tuple[str, ...]) -> object:
+    def without(value: object, path: ValuePath) -> object:
         if isinstance(value, dict):
             return {key: without(item, (*path, key)) for key, item in value.items()}
         if isinstance(value, list):

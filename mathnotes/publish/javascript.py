@@ -17,7 +17,7 @@ class Program(threading.local):
         self._context: quickjs.Context | None = None
 
     def call(self, function: str, *arguments: object) -> dict[str, str]:
-        """Call an async function of the scripts that gives an object of strings. Both ways, the data is JSON."""
+        """Call an async function of the scripts that returns an object of strings. Data passes as JSON."""
         context = self._loaded()
         context.set("answer", json.dumps({"error": f"{function} never finished"}))
         context.set("given", json.dumps(arguments))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -15,6 +15,9 @@ from mathnotes.problem import Mistake, Problem
 from mathnotes.publish.jobs.job import TIME_LIMIT
 from mathnotes.publish.read.source import FIELDS, as_list
 from mathnotes.publish.tex import macros
+
+SECTION = ("plugins", "mathnotes")  # the keys in mkdocs.yml that lead to the options
+QUOTED_WORD = re.compile(r"""['"]([^'"\s]+)['"]""")
 
 
 def _is_seed(value: object) -> bool:
@@ -40,66 +43,91 @@ class Options:
     problems: list[Problem] = field(default_factory=list)
 
 
-def read(given: Mapping[str, Any], config: Path) -> Options:
-    right, problems = {}, []
+def read(given: Mapping[str, object], config: Path) -> Options:
+    """Check the options that are `given` in the file `config`."""
+    accepted: dict[str, Any] = {}  # RULES has checked the type of each.
+    problems = []
     for name, (is_right, wanted) in RULES.items():
         value = given.get(name)
-        if value is not None and is_right(value):
-            right[name] = value
-        elif value is not None:
+        if value is None:
+            continue
+        if is_right(value):
+            accepted[name] = value
+        else:
             message = f"{name} must be {wanted}, not {value!r}"
-            problems.append(problem_at(config, ["plugins", "mathnotes", name], message))
-    options = Options(**right, problems=problems)
-    for name, tex in list(options.macros.items()):
-        try:
-            macros.table({name: tex})
-        except Mistake as mistake:
-            options.macros = {other: text for other, text in options.macros.items() if other != name}
-            problems.append(
-                problem_at(config, ["plugins", "mathnotes", "macros", name], f"macros: {mistake}")
-            )
-    options.bibliography = as_list(options.bibliography)
-    for name in options.bibliography:
-        if not (config.parent / name).is_file():
-            options.bibliography = [other for other in options.bibliography if other != name]
-            message = f"the bibliography {name} is missing; give its path from {config.name}"
-            problems.append(problem_at(config, ["plugins", "mathnotes", "bibliography"], message))
+            problems.append(problem_at(config, [*SECTION, name], message))
+    options = Options(**accepted, problems=problems)
+    _drop_bad_macros(options, config)
+    _drop_missing_bibliographies(options, config)
     return options
 
 
+def _drop_bad_macros(options: Options, config: Path) -> None:
+    kept = {}
+    for name, tex in options.macros.items():
+        try:
+            macros.table({name: tex})
+        except Mistake as mistake:
+            options.problems.append(problem_at(config, [*SECTION, "macros", name], f"macros: {mistake}"))
+        else:
+            kept[name] = tex
+    options.macros = kept
+
+
+def _drop_missing_bibliographies(options: Options, config: Path) -> None:
+    kept = []
+    for name in as_list(options.bibliography):
+        if (config.parent / name).is_file():
+            kept.append(name)
+        else:
+            message = f"the bibliography {name} is missing; give its path from {config.name}"
+            options.problems.append(problem_at(config, [*SECTION, "bibliography"], message))
+    options.bibliography = kept
+
+
 def problem_at(config: Path, words: Iterable[str], message: str) -> Problem:
-    """At the line that the `words` lead to. Each is looked for, as a key or a value, below the one before."""
+    """A Problem at the line that the `words` lead to. Each is looked for, as a key or a value, below the last."""
     line = 1
     try:
         node = yaml.compose(config.read_bytes(), yaml.SafeLoader)
     except (yaml.YAMLError, OSError) as error:
         mark = getattr(error, "problem_mark", None)
-        return Problem(config.name, mark.line + 1 if mark else line, message)
+        if mark:
+            line = mark.line + 1
+        return Problem(config.name, line, message)
     for word in words:
-        if found := _find(node, word):
-            line, node = found
+        found = _find(node, word)
+        if found:
+            line = found.line
+            node = found.below
     return Problem(config.name, line, message)
 
 
 def complaint_at(config: Path, message: str) -> Problem:
     """MkDocs gives no line for a bad setting, but it quotes the names that lead to it."""
     message = message.replace(str(config.parent) + os.sep, "")
-    quoted = re.findall(r"""['"]([^'"\s]+)['"]""", message)
-    return problem_at(config, quoted, message)
+    return problem_at(config, QUOTED_WORD.findall(message), message)
 
 
-def _find(top: yaml.Node | None, word: str) -> tuple[int, yaml.Node | None] | None:
-    """The line of the nearest key or value that is `word`, and what stands under it."""
+class _Found(NamedTuple):
+    """The `line` of a word in a YAML file, and what stands `below` it if it is a key."""
+
+    line: int
+    below: yaml.Node | None
+
+
+def _find(top: yaml.Node | None, word: str) -> _Found | None:
+    """A breadth-first search for a key or a value that is `word`."""
     waiting = collections.deque([top])
     while waiting:
         node = waiting.popleft()
         if isinstance(node, yaml.MappingNode):
             for key, value in node.value:
                 if key.value == word:
-                    return key.start_mark.line + 1, value
+                    return _Found(key.start_mark.line + 1, value)
                 waiting.append(value)
         elif isinstance(node, yaml.SequenceNode):
             waiting += node.value
         elif node and node.value == word:
-            return node.start_mark.line + 1, None
+            return _Found(node.start_mark.line + 1, None)
     return None

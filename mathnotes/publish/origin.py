@@ -9,7 +9,7 @@ NAME = "mathnotes"
 
 @functools.cache
 def address() -> str:
-    """As pip takes it. Empty if the package came from an index."""
+    """The URL to give pip to install it again. It is empty if the package came from an index."""
     record = importlib.metadata.distribution(NAME).read_text("direct_url.json")
     if not record:
         return ""
@@ -24,7 +24,7 @@ def address() -> str:
 
 
 def is_local() -> bool:
-    """Whether no other machine could install from there."""
+    """Whether the address is on this machine, so that no other could install from it."""
     return address().startswith(("file:", "git+file:"))
 
 

@@ -2,10 +2,9 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import yaml
 from yaml_env_tag import construct_env_tag
@@ -15,74 +14,107 @@ from mathnotes.problem import Problem
 from mathnotes.publish import options
 from mathnotes.publish.jobs.computing import Announce, compute
 from mathnotes.publish.jobs.job import Job, Outcome
+from mathnotes.publish.jobs.paths import path_from
 from mathnotes.publish.options import Options
 from mathnotes.publish.read.source import Source, is_draft_folder, is_notebook
 
 
+def _announce_nothing(job: Job) -> None:
+    pass
+
+
 @dataclass
 class Project:
+    """`root` is the folder of mkdocs.yml. `announce` is called with each job as it starts."""
+
     root: Path
     docs: Path
     options: Options = field(default_factory=Options)
-    announce: Announce = lambda job: None
+    announce: Announce = _announce_nothing
 
     @classmethod
-    def here(cls, command: str = "", announce: Announce = lambda job: None) -> "Project":
-        """The site that holds the working directory. A named `command` cannot do without one."""
-        root = next(filter(_is_site, (Path.cwd(), *Path.cwd().parents)), None)
-        if root is None and command:
+    def here(cls, command: str = "", announce: Announce = _announce_nothing) -> "Project":
+        """The site that holds the working directory. If a `command` is named, it is an error to be in none."""
+        root = _find_site(Path.cwd())
+        if root is not None:
+            return cls._load(root, announce)
+        if command:
             raise ValueError(
                 f"`{command}` works only in a site, and no mkdocs.yml here or above names mathnotes; "
                 "start one with `mathnotes init DIR`"
             )
-        if root is None and not cache.is_checkout(cache.ROOT):
-            return cls(Path.cwd(), cache.ROOT / "docs", announce=announce)
-        root = root or cache.ROOT
+        if cache.is_checkout(cache.ROOT):
+            return cls._load(cache.ROOT, announce)
+        return cls(Path.cwd(), cache.ROOT / "docs", announce=announce)
+
+    @classmethod
+    def _load(cls, root: Path, announce: Announce) -> "Project":
+        config_file = root / "mkdocs.yml"
         try:
-            config = yaml.load((root / "mkdocs.yml").read_bytes(), _Loader)
+            config = yaml.load(config_file.read_bytes(), _Loader)
         except yaml.YAMLError as error:
-            raise ValueError(f"mkdocs.yml cannot be read: {' '.join(str(error).split())}") from None
-        plugins = config.get("plugins", [])
-        listed = [
-            each for each in (plugins if isinstance(plugins, list) else [plugins]) if isinstance(each, dict)
-        ]
-        given: dict[str, Any] = next((each["mathnotes"] for each in listed if each.get("mathnotes")), {})
-        checked = options.read(given, root / "mkdocs.yml")
+            reason = " ".join(str(error).split())
+            raise ValueError(f"mkdocs.yml cannot be read: {reason}") from None
+        given = _own_options(config.get("plugins", []))
+        checked = options.read(given, config_file)
         if checked.problems:
             raise ValueError(str(checked.problems[0]))
-        return cls(root, root / config.get("docs_dir", "docs"), checked, announce)
+        docs = root / config.get("docs_dir", "docs")
+        return cls(root, docs, checked, announce)
 
     def files(self) -> Iterator[tuple[str, Path]]:
+        """The uri and the path of each file below docs/ that is not hidden."""
         for path in sorted(self.docs.rglob("*")):
             uri = unicodedata.normalize("NFC", path.relative_to(self.docs).as_posix())
-            if path.is_file() and "/." not in f"/{uri}":
+            is_hidden = uri.startswith(".") or "/." in uri
+            if path.is_file() and not is_hidden:
                 yield uri, path
 
     def sources(self) -> Iterator[Source]:
+        """The files that are pages."""
         for uri, path in self.files():
             if path.suffix == ".md" or is_notebook(uri, path):
-                url = f"{os.path.splitext(uri)[0]}/".removesuffix("index/")
-                try:
-                    in_draft_folder = is_draft_folder(path.parent, self.docs)
-                except Problem as problem:
-                    raise ValueError(str(problem)) from None
-                yield Source(uri, url, self.name(path), path, in_draft_folder=in_draft_folder)
+                yield self._source(uri, path)
+
+    def _source(self, uri: str, path: Path) -> Source:
+        stem, _ = os.path.splitext(uri)
+        url = f"{stem}/".removesuffix("index/")
+        try:
+            in_draft_folder = is_draft_folder(path.parent, self.docs)
+        except Problem as problem:
+            raise ValueError(str(problem)) from None
+        return Source(uri, url, self.name(path), path, in_draft_folder=in_draft_folder)
 
     def name(self, path: Path) -> str:
-        return Path(os.path.relpath(path, self.root)).as_posix()
+        """The path from the root, which is how messages name a file."""
+        return path_from(self.root, path)
 
     def run(self, jobs: Sequence[Job]) -> dict[str, Outcome]:
         """Each job's result, or its Problem, by name."""
         return compute(jobs, self.root, self.announce)
 
 
-def _is_site(folder: Path) -> bool:
-    config = folder / "mkdocs.yml"
-    return config.is_file() and b"mathnotes" in config.read_bytes()
+def _find_site(start: Path) -> Path | None:
+    """The nearest folder, from `start` upwards, with a mkdocs.yml that names mathnotes."""
+    for folder in (start, *start.parents):
+        config_file = folder / "mkdocs.yml"
+        if config_file.is_file() and b"mathnotes" in config_file.read_bytes():
+            return folder
+    return None
+
+
+def _own_options(plugins: object) -> Mapping[str, object]:
+    """What stands under `mathnotes` in the `plugins` of mkdocs.yml, which may be a list or a mapping."""
+    entries = plugins if isinstance(plugins, list) else [plugins]
+    for entry in entries:
+        if isinstance(entry, dict) and entry.get("mathnotes"):
+            given: Mapping[str, object] = entry["mathnotes"]
+            return given
+    return {}
 
 
 class _Loader(yaml.SafeLoader):
-    """Tags other than !ENV belong to Markdown extensions."""
+    """Reads !ENV as MkDocs does. Any other tag belongs to a Markdown extension, and is read as None."""
 
 
 _Loader.add_constructor("!ENV", construct_env_tag)

@@ -1,20 +1,19 @@
-"""The steps over all the pages. Each remembers its last answers, so only what an edit touches is done again."""
+"""Runs the steps of a build over all the pages. Each step remembers its results, so an edit redoes little."""
 
 import base64
 import dataclasses
-import posixpath
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from mathnotes.problem import Mistake, Problem
+from mathnotes.problem import Problem
 from mathnotes.publish import fonts, theme
 from mathnotes.publish.jobs.job import Job, Outcome
-from mathnotes.publish.link import book, search
+from mathnotes.publish.link import book, foreign
+from mathnotes.publish.link.linking import RESULTS
 from mathnotes.publish.read import citations
 from mathnotes.publish.read.document import Document
 from mathnotes.publish.read.reading import read
 from mathnotes.publish.read.source import Source
-from mathnotes.publish.render import addresses
 from mathnotes.publish.render.asking import Asking, Question, still_hold
 from mathnotes.publish.render.drawing import render
 from mathnotes.publish.render.introductions import introduce
@@ -40,16 +39,22 @@ class Input(NamedTuple):
 
 
 class Read(NamedTuple):
+    """A Document, which can be reused while its Input stays the same."""
+
     given: Input
     document: Document
 
 
 class Drawn(NamedTuple):
+    """A Page, which can be reused while the World gives the same `answers` to the questions that it asked."""
+
     answers: dict[Question, object]
     page: Page
 
 
 class Site:
+    """Reads and renders pages, and keeps the last Document and Page of each for the next build."""
+
     def __init__(self) -> None:
         self._read: dict[Source, Read] = {}
         self._drawn: dict[Document, Drawn] = {}
@@ -58,13 +63,16 @@ class Site:
         self, sources: Iterable[Source], macros: Mapping[str, str], texts: Mapping[str, str] | None = None
     ) -> dict[str, Document]:
         """Each source's Document, by its uri. `texts` stand in for the Markdown of some, by uri too."""
-        known, self._read = self._read, {}
+        texts = texts or {}
+        previous = self._read
+        self._read = {}
         for source in sources:
-            given = Input(source.path.read_bytes(), macros, (texts or {}).get(source.uri))
-            if source in known and known[source].given == given:
-                self._read[source] = known[source]
+            given = Input(source.path.read_bytes(), macros, texts.get(source.uri))
+            if source in previous and previous[source].given == given:
+                self._read[source] = previous[source]
             else:
-                self._read[source] = Read(given, read(source, *given))
+                document = read(source, given.content, given.macros, given.markdown)
+                self._read[source] = Read(given, document)
         return {source.uri: each.document for source, each in self._read.items()}
 
     def settle(
@@ -79,84 +87,111 @@ class Site:
         Which claims call for further runs can be told only from the results of the first.
         """
         while True:
-            world = dataclasses.replace(world, results={**world.results, **results_of(jobs)})
+            results = {**world.results, **results_of(jobs)}
+            world = dataclasses.replace(world, results=results)
             rendered = self.render(world)
-            needed = {name: job for uri in chosen for name, job in rendered.pages[uri].jobs.items()}
-            jobs = [job for name, job in needed.items() if name not in world.results]
+            needed: dict[str, Job] = {}
+            for uri in chosen:
+                needed.update(rendered.pages[uri].jobs)
+            jobs = [job for name, job in needed.items() if name not in results]
             if not jobs:
                 return rendered
 
     def render(self, world: World) -> Rendered:
-        outcomes = [world.result(job.name) for job in (*fonts.jobs(), *world.plan.jobs)]
-        problems = [each for each in (*world.plan.own.values(), *outcomes) if isinstance(each, Problem)]
-        cited = citations.resolve(world.documents.values(), world.settings.root, world.settings.bibliography)
-        world, card_problems = introduce(dataclasses.replace(world, citations=cited))
-        problems += [*cited.problems, *card_problems]
+        """Resolve the citations and the home page's cards, which need every page, and then draw each page."""
+        problems = _job_problems(world)
 
-        known, self._drawn = self._drawn, {}
+        cited = citations.resolve(world.documents.values(), world.settings.root, world.settings.bibliography)
+        problems += cited.problems
+        world = dataclasses.replace(world, citations=cited)
+
+        world, card_problems = introduce(world)
+        problems += card_problems
+
+        pages = self._draw_pages(world)
+        for page in pages.values():
+            problems += page.problems
+        return Rendered(world, pages, problems)
+
+    def _draw_pages(self, world: World) -> dict[str, Page]:
+        previous = self._drawn
+        self._drawn = {}
         for document in world.documents.values():
-            if document in known and still_hold(known[document].answers, world):
-                self._drawn[document] = known[document]
+            if document in previous and still_hold(previous[document].answers, world):
+                self._drawn[document] = previous[document]
             else:
                 self._drawn[document] = _draw(document, world)
-        pages = {document.source.uri: drawn.page for document, drawn in self._drawn.items()}
-        problems += [problem for page in pages.values() for problem in page.problems]
-        return Rendered(world, pages, problems)
+        return {document.source.uri: drawn.page for document, drawn in self._drawn.items()}
+
+
+def _job_problems(world: World) -> list[Problem]:
+    """The problems of the jobs that could not be planned, and then of those that failed."""
+    problems = [own for own in world.plan.own.values() if isinstance(own, Problem)]
+    for job in fonts.jobs() + world.plan.jobs:
+        outcome = world.result(job.name)
+        if isinstance(outcome, Problem):
+            problems.append(outcome)
+    return problems
 
 
 def _draw(document: Document, world: World) -> Drawn:
-    if document.is_foreign:
+    if document.is_foreign:  # MkDocs draws it, and `all_pages` takes its HTML.
         return Drawn({}, Page(problems=list(document.problems)))
     asking = Asking(world)
     page = render(document, asking)
     return Drawn(asking.answers(), page)
 
 
-def made_files(world: World, pages: Collection[Page]) -> dict[str, bytes]:
-    """The theme's files, the fonts, and what the pages show of the results or link to, by address."""
-    made = {url: content for page in pages for url, content in page.files.items()}
-    made |= theme.files()
-    for job in fonts.jobs():
-        font = world.result(job.name)
-        if isinstance(font, dict):
-            made |= {
-                f"{theme.FOLDER}/fonts/{file}": base64.b64decode(content) for file, content in font.items()
-            }
-    targets = {link.target for page in pages for link in page.links if link.target.startswith("results/")}
-    for url in targets - made.keys():
-        name, _, file = url.removeprefix("results/").rpartition("/")
-        report = world.result(world.plan.reports[name].name) if name in world.plan.reports else None
-        files = dict(export.files(report)) if isinstance(report, Report) else {}
-        if file in files:
-            made[url] = files[file]
-    return made
-
-
 def all_pages(rendered: Rendered, html_by_mkdocs: Mapping[str, str]) -> dict[str, Page]:
-    """With those that MkDocs drew, and the book, which is made of all the others."""
-    world, pages = rendered.world, dict(rendered.pages)
+    """The rendered pages, those that MkDocs drew, and the book, which is made of all the others."""
+    world = rendered.world
+    pages = dict(rendered.pages)
     for uri, html in html_by_mkdocs.items():
-        pages[uri] = _foreign(world.documents[uri], html, pages[uri], world)
+        pages[uri] = foreign.as_page(world.documents[uri], html, pages[uri].problems, world)
     for uri, document in world.documents.items():
         if document.is_book:
             pages[uri] = book.bind(document, world, pages)
     return pages
 
 
-def _foreign(document: Document, html: str, page: Page, world: World) -> Page:
-    """A page that MkDocs drew, with its anchors and links taken from the HTML."""
-    drawn = Page(body=html, problems=list(page.problems))
-    drawn.sections = search.sections_of(html, world.title(document.source.uri))
-    for tag, attributes, _, _ in addresses.Tags(html).found:
-        drawn.anchors |= {value: "" for name, value in attributes.items() if name in ("id", "name")}
-        for typed in (each for pair in attributes.items() for each in addresses.in_attribute(*pair)):
-            line = document.text.count("\n", 0, max(document.text.find(posixpath.basename(typed)), 0)) + 1
-            try:
-                target = addresses.resolve(
-                    typed, line, document.source, Asking(world), fetched=tag != "a", raw=True
-                )
-                if target.link:
-                    drawn.links.append(target.link._replace(href=typed))
-            except Mistake as mistake:
-                drawn.problems.append(document.problem(line, str(mistake)))
-    return drawn
+def made_files(world: World, pages: Collection[Page]) -> dict[str, bytes]:
+    """The theme's files, the fonts, and what the pages show of the results or link to, by address."""
+    made: dict[str, bytes] = {}
+    for page in pages:
+        made.update(page.files)
+    made.update(theme.files())
+    made.update(_font_files(world))
+    for url in _linked_results(pages) - made.keys():
+        content = _result_file(url, world)
+        if content is not None:
+            made[url] = content
+    return made
+
+
+def _font_files(world: World) -> dict[str, bytes]:
+    files = {}
+    for job in fonts.jobs():
+        font = world.result(job.name)
+        if isinstance(font, dict):
+            for name, content in font.items():
+                files[f"{theme.FOLDER}/fonts/{name}"] = base64.b64decode(content)
+    return files
+
+
+def _linked_results(pages: Iterable[Page]) -> set[str]:
+    urls: set[str] = set()
+    for page in pages:
+        urls.update(link.target for link in page.links if link.target.startswith(RESULTS))
+    return urls
+
+
+def _result_file(url: str, world: World) -> bytes | None:
+    """The content of `results/<experiment>/<file>`, or None if there is no such file."""
+    experiment, _, file = url.removeprefix(RESULTS).rpartition("/")
+    job = world.plan.reports.get(experiment)
+    if job is None:
+        return None
+    report = world.result(job.name)
+    if not isinstance(report, Report):
+        return None
+    return dict(export.files(report)).get(file)

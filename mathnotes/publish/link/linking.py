@@ -16,6 +16,7 @@ from mathnotes.publish.render.drawing import notebook_url
 from mathnotes.publish.render.page import Link, Page
 from mathnotes.publish.render.world import World, short
 
+RESULTS = "results/"  # the folder of the site that holds the files of each experiment
 UNCHANGED = "그 뒤로 코드와 자료가 바뀌지 않았음을 빌드할 때 확인했다."
 
 
