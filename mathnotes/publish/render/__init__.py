@@ -1,1 +1,1 @@
-"""The third step: a Document and the World's answers to a Page."""
+"""The third step: makes a Page from a Document and what it asks of the World."""

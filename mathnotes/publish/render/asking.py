@@ -11,11 +11,15 @@ FAILED = object()  # equals no answer, so a page whose question failed is always
 
 
 class Question(NamedTuple):
+    """A method of the World, and the arguments that a page called it with."""
+
     function: Callable[..., object]
     arguments: tuple[object, ...]
 
 
 def _noted(function: Callable[Concatenate[World, P], T]) -> Callable[Concatenate["Asking", P], T]:
+    """Turn a method of World into one of Asking, which notes each question with its answer."""
+
     def ask(self: "Asking", /, *arguments: P.args, **keywords: P.kwargs) -> T:
         question = Question(function, arguments)
         self._answers[question] = FAILED  # until it has an answer
@@ -63,11 +67,12 @@ class Asking:
 
 
 def still_hold(answers: dict[Question, object], world: World) -> bool:
+    """Whether this World gives the same answers, so that the page need not be drawn again."""
     for question, was in answers.items():
         try:
             now = question.function(world, *question.arguments)
         except (LookupError, ValueError):  # What was there to be asked about has gone.
             return False
-        if now is not was and now != was:
+        if now is not was and now != was:  # The test of identity spares comparing a large result.
             return False
     return True

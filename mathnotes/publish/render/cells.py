@@ -44,11 +44,8 @@ class _Cell:
         self.tags = set(self.cell.tags)
 
     def html(self) -> str:
-        code, outputs = Markup(), Markup()
-        if not self.tags & {"remove-cell", "remove-input"}:
-            code = Markup(highlight(self.cell.code + "\n", "python"))
-        if "exercise" not in self.tags:
-            outputs = Markup(self.prose.attempt(self.token, lambda _: self._outputs()).html)
+        code = self._code()
+        outputs = self._outputs()
         if "hide-input" in self.tags:
             code = _folded("코드", code)
         if "hide-output" in self.tags:
@@ -58,17 +55,26 @@ class _Cell:
                 return _folded(title, code + outputs)
         return code + outputs
 
-    def _outputs(self) -> Piece:
+    def _code(self) -> Markup:
+        if self.tags & {"remove-cell", "remove-input"}:
+            return Markup()
+        return Markup(highlight(self.cell.code + "\n", "python"))
+
+    def _outputs(self) -> Markup:
+        if "exercise" in self.tags:
+            return Markup()
+        piece = self.prose.attempt(self.token, lambda _: Piece("other", self._draw_outputs()))
+        return Markup(piece.html)
+
+    def _draw_outputs(self) -> str:
         outputs = self.prose.results.lab_outputs()[self.index]
         if "check" in self.tags:
-            said = " ".join(output.text for output in outputs if isinstance(output, Text))
-            if RIGHT not in said:
-                raise Mistake(f"the solution does not pass this check: {said}")
+            verdict = " ".join(output.text for output in outputs if isinstance(output, Text))
+            if RIGHT not in verdict:
+                raise Mistake(f"the solution does not pass this check: {verdict}")
         if self.tags & {"remove-cell", "remove-output", "check"}:
-            return Piece("other")
-        return Piece(
-            "other", "".join(self._output(output, number) for number, output in enumerate(outputs, 1))
-        )
+            return ""
+        return "".join(self._output(output, number) for number, output in enumerate(outputs, 1))
 
     def _output(self, output: Output, number: int) -> str:
         stem = f"labs/{self.prose.source.slug}/figure-{self.index + 1}-{number}"
@@ -81,7 +87,7 @@ class _Cell:
             case Markdown():
                 return f'<div class="displayed">{self.markdown(output.text, self.token)}</div>'
             case Frame():
-                return blocks.frame(output, self._in_frame)
+                return blocks.frame(output, self._frame_text)
             case Picture():
                 return self._picture(output, f"{stem}.svg")
             case Image():
@@ -94,7 +100,7 @@ class _Cell:
         if NAN.search(text) and "allow-nan" not in self.tags:
             raise Mistake(HAS_NAN)
 
-    def _in_frame(self, text: str) -> Markup:
+    def _frame_text(self, text: str) -> Markup:
         self._refuse_nan(text)
         if "$" in text:
             return self.prose.foreign_text(text)
@@ -108,12 +114,17 @@ class _Cell:
 
     def _image(self, image: Image, url: str) -> str:
         self.prose.page.files[url] = base64.b64decode(image.content)
-        size = dict(zip(("width", "height"), image.size, strict=False))
-        attributes = {"class": "drawing paper", "src": self.prose.source.link(url), "alt": self._alt("")}
-        return blocks.tag("img", {**attributes, **size})
+        attributes: dict[str, object] = {
+            "class": "drawing paper",
+            "src": self.prose.source.link(url),
+            "alt": self._alt(""),
+        }
+        attributes.update(zip(("width", "height"), image.size, strict=False))  # The size may be empty.
+        return blocks.tag("img", attributes)
 
-    def _alt(self, own: str) -> str:
-        alt = self.cell.alt.strip() or own
+    def _alt(self, fallback: str) -> str:
+        """The alt text that the author gave the cell, or else the picture's own."""
+        alt = self.cell.alt.strip() or fallback
         if not alt:
             self.prose.lacks_alt(self.token, "this cell's figure")
         return alt

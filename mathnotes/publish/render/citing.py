@@ -23,7 +23,11 @@ NO_BIBLIOGRAPHY = (
 
 
 class Spot(NamedTuple):
-    """The tokens round the list. `heading` is the author's own if it has nothing under it, and None if there is none."""
+    """Where the list of sources goes: between the tokens `before` and `after`.
+
+    `heading` is None if the page needs a heading made for the list. It is the author's own heading if that has
+    nothing under it, and is empty if the list continues a section that the author began.
+    """
 
     before: Sequence[Token]
     heading: Sequence[Token] | None
@@ -31,13 +35,18 @@ class Spot(NamedTuple):
 
 
 def citation(token: Token, answers: Mapping[str, Cited | str] | None, draw: Callable[[str], Markup]) -> Piece:
-    """`answers` is None on a page without a bibliography. `draw` makes HTML of a title that names a work."""
+    """`answers` has what each key means, or what is wrong with it, and is None on a page without a bibliography.
+
+    `draw` makes HTML of the words that name a work, which may be a title with a formula in it.
+    """
     cited = NO_BIBLIOGRAPHY if answers is None else answers[token.content]
     if isinstance(cited, str):
+        # An @ with a word after it may also be a user name, or part of an email address.
         may_be_text = token.info == "narrative" and (answers is None or token.meta["follows_word"])
         if may_be_text:
             return Piece("text", "", token.markup)
         raise Mistake(cited)
+
     text = _words(cited.reference, token)
     if token.meta.get("unlinked"):
         return Piece("text", "", text + cited.rest)
@@ -56,8 +65,11 @@ def _words(reference: Reference, token: Token) -> str:
 
 
 def references(answers: Mapping[str, Cited | str] | None) -> list[Reference]:
-    cited = [each for each in (answers or {}).values() if isinstance(each, Cited)]
-    return list(dict.fromkeys(each.reference for each in cited))
+    """Each work that a page cites, once."""
+    if answers is None:
+        return []
+    cited = [answer.reference for answer in answers.values() if isinstance(answer, Cited)]
+    return list(dict.fromkeys(cited))
 
 
 def listing(entries: Iterable[Entry]) -> Markup:
@@ -67,15 +79,27 @@ def listing(entries: Iterable[Entry]) -> Markup:
 
 
 def spot(tokens: Sequence[Token]) -> Spot:
-    """At the end of the author's own section 출처, or else of the page. Footnotes stay last."""
-    last = next((at for at, token in enumerate(tokens) if token.type == "footnote_block_open"), len(tokens))
-    headings = [
-        at for at, token in enumerate(tokens[:last]) if token.type == "heading_open" and not token.level
-    ]
-    for start, end in itertools.pairwise([*headings, last]):
-        if tokens[start + 1].content not in TITLES:
+    """The list goes at the end of the author's own section 출처, or else of the page. Footnotes stay last."""
+    text_end = _start_of_footnotes(tokens)
+    section_starts = []
+    for index, token in enumerate(tokens[:text_end]):
+        if token.type == "heading_open" and token.level == 0:
+            section_starts.append(index)
+
+    for start, end in itertools.pairwise([*section_starts, text_end]):
+        title = tokens[start + 1].content
+        if title not in TITLES:
             continue
-        if tokens[end - 1].type == "heading_close":
-            return Spot(tokens[:start], tokens[start:end], tokens[end:])
-        return Spot(tokens[:end], [], tokens[end:])
-    return Spot(tokens[:last], None, tokens[last:])
+        is_empty = tokens[end - 1].type == "heading_close"
+        if is_empty:
+            return Spot(before=tokens[:start], heading=tokens[start:end], after=tokens[end:])
+        return Spot(before=tokens[:end], heading=[], after=tokens[end:])
+    return Spot(before=tokens[:text_end], heading=None, after=tokens[text_end:])
+
+
+def _start_of_footnotes(tokens: Sequence[Token]) -> int:
+    """The number of tokens, if the page has no footnotes."""
+    for index, token in enumerate(tokens):
+        if token.type == "footnote_block_open":
+            return index
+    return len(tokens)

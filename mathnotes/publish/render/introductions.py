@@ -2,7 +2,7 @@
 
 import dataclasses
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from markdown_it.token import Token
@@ -25,41 +25,54 @@ class Introduced(NamedTuple):
 
 def introduce(world: World) -> Introduced:
     """A World like this one that has the titles, the summaries and the cards."""
+    world = dataclasses.replace(world, titles=_titles(world))  # A summary may use the titles.
+    summaries = {uri: _pieces(document.summary, document, world) for uri, document in world.documents.items()}
+    cards, problems = _cards(world, summaries)
+    plain_summaries = {uri: as_plain(pieces).strip() for uri, pieces in summaries.items()}
+    world = dataclasses.replace(world, summaries=plain_summaries, cards=tuple(cards))
+    return Introduced(world, problems)
+
+
+def _titles(world: World) -> dict[str, str]:
+    """A page without a title goes by the name of its file."""
     titles = {}
     for uri, document in world.documents.items():
         title = as_plain(_pieces(document.title, document, world)).strip()
         titles[uri] = title or posixpath.basename(document.source.slug)
-    world = dataclasses.replace(world, titles=titles)
+    return titles
 
-    summaries = {uri: _pieces(each.summary, each, world) for uri, each in world.documents.items()}
+
+def _cards(world: World, summaries: Mapping[str, list[Piece]]) -> tuple[list[Card | str], list[Problem]]:
+    """A Card for each note in reading order, with a section's title wherever the folder changes."""
     cards: list[Card | str] = []
     problems = []
     last_folder = ""
     for note in in_order(world.documents, "notes/"):
-        uri = note.source.uri
         folder = posixpath.dirname(note.source.slug)
         if folder != last_folder:
             cards.append(section_title(f"notes/{folder}", world))
             last_folder = folder
         if is_section(note):
             continue
+
         picture = None
         try:
             picture = _picture(note, world)
         except Mistake as mistake:
             problems.append(note.field_problem("picture", str(mistake)))
-        cards.append(Card(uri, note.source.url, titles[uri], as_html(summaries[uri]), picture))
-
-    plain = {uri: as_plain(pieces).strip() for uri, pieces in summaries.items()}
-    return Introduced(dataclasses.replace(world, summaries=plain, cards=tuple(cards)), problems)
+        uri = note.source.uri
+        cards.append(Card(uri, note.source.url, world.titles[uri], as_html(summaries[uri]), picture))
+    return cards, problems
 
 
 def section_title(folder: str, world: World) -> str:
-    return short(world.titles.get(f"{folder}/index.md", posixpath.basename(folder)))
+    """The title of the folder's index page, or else the folder's name."""
+    title = world.titles.get(f"{folder}/index.md", posixpath.basename(folder))
+    return short(title)
 
 
 def _pieces(field: Sequence[Token], document: Document, world: World) -> list[Piece]:
-    """What of a title or a summary can stand on another page."""
+    """Draw a title or a summary for another page, which leaves out its claims, links and images."""
     kept = []
     for token in field:
         if token.type == "cited":
@@ -83,7 +96,7 @@ def _picture(note: Document, world: World) -> CardPicture | None:
 
 
 def _figure_name(note: Document, report: Report) -> str:
-    """The one that the front matter gives, or else the first of the experiment's that the note shows."""
+    """The figure that the front matter names, or else the experiment's first that the note shows, if any."""
     if "picture" in note.meta:
         name = str(note.meta["picture"])
         if name not in report.figures:
@@ -91,4 +104,7 @@ def _figure_name(note: Document, report: Report) -> str:
         return name
     placed = [token for token in note.tokens if token.type == "directive_block" and token.info == "figure"]
     shown = {item_name(token.content, report.figures) for token in placed}
-    return next((name for name in report.figures if name in shown), "")
+    for name in report.figures:
+        if name in shown:
+            return name
+    return ""

@@ -46,7 +46,8 @@ def further_runs(first: Report, seed: int, seeds: int, run: Callable[[range], li
     if seeds < 2:
         return Further([], seed, settled=False)
     (second,) = run(range(1, 2))
-    if not second.drew and _numbers(second) == _numbers(first):
+    is_deterministic = not second.drew and _numbers(second) == _numbers(first)
+    if is_deterministic:
         return Further([], seed, settled=True)
     return Further(run(range(1, seeds)), seed, settled=seeds >= SEEDS)
 
@@ -54,20 +55,27 @@ def further_runs(first: Report, seed: int, seeds: int, run: Callable[[range], li
 def verify(condition: str, scope: Scope, formats: Formats, further: FurtherRuns) -> Mark:
     """Raises Mistake if a comparison fails under any seed that it is tried with."""
     comparisons = claims.comparisons(condition)
-    firsts = [claims.compare(comparison, scope, formats) for comparison in comparisons]
-    checks, weak, varied = [], False, False
-    for comparison, first in zip(comparisons, firsts, strict=True):
-        plain = {leaf.path[0] for leaf in first.leaves if leaf.is_plain}
-        names = sorted({leaf.path[0] for leaf in first.leaves if leaf.path})
-        runs = {name: further(name, name in plain) for name in names}
-        again = _compare_again(comparison, scope, formats, runs)
-        ranges = _ranges([first, *again])
-        settled = all(runs[name].settled for name in plain)
-        if plain:
-            first = first._replace(margin=f"{first.margin} {_told(1 + len(again), ranges, settled)}".strip())
-        checks.append(first)
-        weak = weak or not settled
-        varied = varied or bool(ranges)
+    # A claim that is false as it stands is reported before any further run is asked for.
+    first_checks = [claims.compare(comparison, scope, formats) for comparison in comparisons]
+    checks = []
+    weak = False
+    varied = False
+    for comparison, check in zip(comparisons, first_checks, strict=True):
+        experiments = sorted({leaf.path[0] for leaf in check.leaves if leaf.path})
+        with_plain_numbers = {leaf.path[0] for leaf in check.leaves if leaf.is_plain}
+        runs = {name: further(name, name in with_plain_numbers) for name in experiments}
+        all_checks = [check, *_compare_again(comparison, scope, formats, runs)]
+        ranges = _ranges(all_checks)
+        settled = all(runs[name].settled for name in with_plain_numbers)
+
+        if with_plain_numbers:
+            remark = _remark_on_seeds(len(all_checks), ranges, settled=settled)
+            check = check._replace(margin=f"{check.margin} {remark}".strip())
+        checks.append(check)
+        if not settled:
+            weak = True
+        if ranges:
+            varied = True
     return Mark(checks, weak, varied)
 
 
@@ -78,10 +86,16 @@ def _numbers(report: Report) -> tuple[object, ...]:
 def _compare_again(
     comparison: ast.expr, scope: Scope, formats: Formats, runs: dict[str, Further]
 ) -> list[Check]:
+    """The comparison under each further seed. An experiment that has no run for a seed keeps its first result."""
+    if not runs:
+        return []
     checks = []
-    longest = max(runs.values(), key=lambda each: len(each.reports), default=Further([], 0, True))
+    longest = max(runs.values(), key=lambda further: len(further.reports))
     for index in range(len(longest.reports)):
-        reports = {name: each.reports[index] for name, each in runs.items() if index < len(each.reports)}
+        reports = {}
+        for name, further in runs.items():
+            if index < len(further.reports):
+                reports[name] = further.reports[index]
         try:
             checks.append(claims.compare(comparison, scope.with_reports(reports), formats))
         except Mistake as mistake:
@@ -92,7 +106,8 @@ def _compare_again(
 def _ranges(checks: Sequence[Check]) -> list[str]:
     """Each side that did not stay the same, with its least and its greatest value."""
     ranges = []
-    for runs_of_side in zip(*(check.sides for check in checks), strict=True):
+    sides_by_run = [check.sides for check in checks]
+    for runs_of_side in zip(*sides_by_run, strict=True):
         low = min(runs_of_side, key=lambda side: side.size)
         high = max(runs_of_side, key=lambda side: side.size)
         if low.size != high.size:
@@ -100,8 +115,8 @@ def _ranges(checks: Sequence[Check]) -> list[str]:
     return ranges
 
 
-def _told(runs: int, ranges: list[str], settled: bool) -> str:
-    """Numbers that never moved may be ones that no seed reached, so nothing is said of seeds for them."""
+def _remark_on_seeds(runs: int, ranges: list[str], *, settled: bool) -> str:
+    """What the reader is told. A number that never moved may not depend on the seed, so then no seed is mentioned."""
     if runs == 1 and not settled:
         return ONE_RUN
     if not ranges:

@@ -22,7 +22,7 @@ from mathnotes.publish.read import outline
 from mathnotes.publish.read.document import Document, Label
 from mathnotes.publish.render import addresses, blocks, citing, luck
 from mathnotes.publish.render.asking import Asking
-from mathnotes.publish.render.formulas import LABEL, VALUE, among_words, formula
+from mathnotes.publish.render.formulas import LABEL, VALUE, Referent, among_words, formula
 from mathnotes.publish.render.page import Page, Section
 from mathnotes.publish.render.results import Results, Unavailable
 from mathnotes.publish.render.values import Scope, ValuePath, parse, split_format
@@ -190,13 +190,13 @@ class Prose:
         return f"{self.source.link(address)}#{RULE_ANCHOR}"
 
     def _formula(self, token: Token) -> Piece:
-        def refer(name: str) -> tuple[str, str]:
+        def refer(name: str) -> Referent:
             address = name if "#" in name else f"#{name}"
             target = self.target(token, address)
             label = self._label_at(target)
             if not label:
                 raise unknown("label", name, self.document.labels)
-            return target.href, label.number
+            return Referent(target.href, label.number)
 
         for name in LABEL.findall(token.meta["tex"]):
             self.page.add_anchor(name)

@@ -77,19 +77,21 @@ class World:
         return self.citations.by_page.get(uri)
 
     def own(self, uri: str) -> str | Problem | None:
+        """The name of the experiment or script that the page names, or what is wrong with it."""
         return self.plan.own.get(uri)
 
     def experiment(self, name: str) -> Experiment:
         """Raises Mistake if no page names it."""
-        names = [key for key in self.plan.reports if slug(name) in (key, posixpath.basename(key))]
-        if not names:
+        wanted = slug(name)
+        matches = [key for key in self.plan.reports if wanted in (key, posixpath.basename(key))]
+        if not matches:
             raise unknown("experiment", name, self.plan.reports)
-        key = min(names, key=len)
+        key = min(matches, key=len)
         title = short(self.titles.get(self._owners[key], key))
         return Experiment(key, self.plan.reports[key], title, self.plan.seeds[key])
 
     def own_report(self, uri: str) -> Report | None:
-        """That of the experiment or script which the page names, once it has come."""
+        """The result of the experiment or script that the page names, once it has come."""
         name = self.own(uri)
         if not isinstance(name, str):
             return None
@@ -112,11 +114,15 @@ class World:
         return uri in self.hidden or (uri in self.documents and self.documents[uri].is_draft)
 
     def label(self, uri: str, anchor: str) -> Label | None:
-        return self.documents[uri].labels.get(anchor) if uri in self.documents else None
+        if uri not in self.documents:
+            return None
+        return self.documents[uri].labels.get(anchor)
 
     def anchor(self, uri: str, heading: str) -> str:
         """The anchor of the heading with this slug, which may have been given another."""
-        return self.documents[uri].anchors.get(heading, heading) if uri in self.documents else heading
+        if uri not in self.documents:
+            return heading
+        return self.documents[uri].anchors.get(heading, heading)
 
     def has_anchor(self, uri: str, anchor: str) -> bool:
         return uri in self.documents and anchor in self.documents[uri].anchors.values()
@@ -136,29 +142,42 @@ class World:
 
     @functools.cached_property
     def _owners(self) -> dict[str, str]:
-        return {name: uri for uri, name in reversed(self.plan.own.items()) if isinstance(name, str)}
+        """The first page that names each experiment."""
+        owners: dict[str, str] = {}
+        for uri, name in self.plan.own.items():
+            if isinstance(name, str):
+                owners.setdefault(name, uri)
+        return owners
 
     @functools.cached_property
     def _by_path(self) -> dict[str, list[str]]:
+        """The pages and files under each ending of their paths. A page's suffix may be left off."""
         found: dict[str, list[str]] = {}
         for uri in (*self.documents, *self.hidden, *self.files):
-            paths = {uri} if uri in self.files else {uri, posixpath.splitext(uri)[0]}
-            for parts in (path.casefold().split("/") for path in paths):
-                for start in range(len(parts)):
-                    found.setdefault("/".join(parts[start:]), []).append(uri)
+            paths = {uri}
+            if uri not in self.files:
+                paths.add(posixpath.splitext(uri)[0])
+            for path in paths:
+                for ending in _endings(path.casefold()):
+                    found.setdefault(ending, []).append(uri)
         return found
 
     @functools.cached_property
     def _by_title(self) -> dict[str, list[str]]:
+        """The pages under their titles, short titles and aliases."""
         found: dict[str, list[str]] = {}
         for uri, document in self.documents.items():
-            for name in {
-                self.titles[uri],
-                short(self.titles[uri]),
-                *map(str, document.meta.get("aliases", [])),
-            }:
+            title = self.titles[uri]
+            aliases = [str(alias) for alias in document.meta.get("aliases", [])]
+            for name in {title, short(title), *aliases}:
                 found.setdefault(name.casefold(), []).append(uri)
         return found
+
+
+def _endings(path: str) -> list[str]:
+    """`a/b/c` gives `a/b/c`, `b/c` and `c`."""
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
 def short(title: str) -> str:
