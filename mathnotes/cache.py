@@ -16,7 +16,8 @@ def is_checkout(root: Path) -> bool:
 
 def folder(root: Path = ROOT) -> Path:
     """`$MATHNOTES_CACHE`, else `.cache` in a checkout, else the user's cache folder."""
-    if chosen := os.environ.get("MATHNOTES_CACHE"):
+    chosen = os.environ.get("MATHNOTES_CACHE")
+    if chosen:
         return Path(chosen).resolve()
     if is_checkout(root):
         return root / ".cache"
@@ -29,7 +30,9 @@ def digest(*parts: str | bytes) -> str:
     """A hash of the parts, in 32 hex digits."""
     total = hashlib.sha256()
     for part in parts:
-        total.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
+        if isinstance(part, str):
+            part = part.encode()
+        total.update(hashlib.sha256(part).digest())
     return total.hexdigest()[:32]
 
 
@@ -40,8 +43,10 @@ def read(path: Path) -> bytes | None:
     except OSError:
         return None
     with contextlib.suppress(OSError):
-        path.touch()
-    return payload if checksum == digest(path.name, payload).encode() else None
+        path.touch()  # Pruning goes by the time of the last use.
+    if checksum != _checksum(path, payload):
+        return None
+    return payload
 
 
 def write(path: Path, payload: bytes) -> None:
@@ -50,18 +55,30 @@ def write(path: Path, payload: bytes) -> None:
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            partial.write_bytes(digest(path.name, payload).encode() + b"\n" + payload)
+            partial.write_bytes(_checksum(path, payload) + b"\n" + payload)
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
         _prune(path)
 
 
+def _checksum(path: Path, payload: bytes) -> bytes:
+    return digest(path.name, payload).encode()
+
+
 def _prune(newest: Path) -> None:
     """Remove the entries that were used longest ago, until those beside `newest` fit the limit."""
     entries = {path: path.stat() for path in newest.parent.iterdir()}
     excess = sum(stat.st_size for stat in entries.values()) - LIMIT
-    for path in sorted(entries.keys() - {newest}, key=lambda path: entries[path].st_mtime):
-        if excess > 0 and (path.suffix == ".partial" or read(path) is not None):  # no one else's file
+    oldest_first = sorted(entries.keys() - {newest}, key=lambda path: entries[path].st_mtime)
+    for path in oldest_first:
+        if excess <= 0:
+            return
+        if _is_ours(path):
             path.unlink()
             excess -= entries[path].st_size
+
+
+def _is_ours(path: Path) -> bool:
+    """Whether `write` made this file. The user chooses the folder, so it may hold other files too."""
+    return path.suffix == ".partial" or read(path) is not None

@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+MAX_CHOICES = 8  # that a message lists
+
 
 class Mistake(ValueError):
     """Says what is wrong and how to mend it. Whoever catches it knows the place."""
@@ -13,7 +15,9 @@ class Problem(Exception):
 
     def __init__(self, file: str, line: int, message: str) -> None:
         super().__init__(file, line, message)
-        self.file, self.line, self.message = file, line, message
+        self.file = file
+        self.line = line
+        self.message = message
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}"
@@ -24,12 +28,13 @@ def unknown(what: str, name: str, known: Iterable[str]) -> Mistake:
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    """The mend for a name that is not among the `known`."""
+    """What to do about a name that is not among the `known`."""
     choices = sorted(known)
-    if close := difflib.get_close_matches(name, choices, 1):
+    close = difflib.get_close_matches(name, choices, n=1)
+    if close:
         return f"did you mean {close[0]!r}?"
     if not choices:
         return "add one"
-    if len(choices) > 8:
-        choices = [*choices[:8], "…"]
+    if len(choices) > MAX_CHOICES:
+        choices = [*choices[:MAX_CHOICES], "…"]
     return f"choose from {', '.join(choices)}"
