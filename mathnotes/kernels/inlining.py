@@ -3,15 +3,16 @@
 Numba optimises each function and makes machine code of it, and then does both again in each caller.
 """
 
-from types import SimpleNamespace
-from typing import Any
+from types import FunctionType, SimpleNamespace
 
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, CompileResult
 
 
 class OnlyInlined(Compiler):
-    def compile_extra(self, function: Any) -> Any:
+    """Compiles a function as far as LLVM code, and leaves the rest to its callers."""
+
+    def compile_extra(self, function: FunctionType) -> CompileResult:
         self.state.library = _Unfinished(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
 

@@ -15,7 +15,8 @@ WORTH_A_THREAD = 200_000
 
 def thread_count() -> int:
     """`$NUMBA_NUM_THREADS`, or the cores that this process may use."""
-    if chosen := os.environ.get("NUMBA_NUM_THREADS"):
+    chosen = os.environ.get("NUMBA_NUM_THREADS")
+    if chosen:
         return max(1, int(chosen))
     return cores()
 
@@ -27,11 +28,21 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
+def divide_up(count: int, size: int) -> int:
+    """`count` / `size`, rounded up."""
+    return (count + size - 1) // size
+
+
+def round_up(count: int, multiple: int) -> int:
+    """The first multiple of `multiple` that is at least `count`."""
+    return divide_up(count, multiple) * multiple
+
+
 def split(count: int, *, most: int, steps: int, multiple: int = 1) -> list[slice]:
     """Cut `count` items, `steps` of work in all, into even slices of about `most` items or fewer."""
     threads = thread_count() if steps > WORTH_A_THREAD else 1
-    rounds = -(-count // (max(most, 1) * threads))
-    size = -(-count // (rounds * threads * multiple)) * multiple
+    rounds = divide_up(count, max(most, 1) * threads)
+    size = round_up(divide_up(count, rounds * threads), multiple)
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
@@ -45,31 +56,35 @@ def in_parallel(
     waiting = list(reversed(pieces))
     lock = threading.Lock()
 
-    def drain() -> None:
+    def work_until_done() -> None:
+        while not stop.is_set():
+            with lock:
+                if not waiting:
+                    return
+                piece = waiting.pop()
+            for steps in work(piece):
+                if progress:
+                    with lock:
+                        progress(steps)
+                if stop.is_set():
+                    return
+
+    def run_thread() -> None:
         try:
-            while not stop.is_set():
-                with lock:
-                    if not waiting:
-                        return
-                    piece = waiting.pop()
-                for steps in work(piece):
-                    if progress:
-                        with lock:
-                            progress(steps)
-                    if stop.is_set():
-                        return
+            work_until_done()
         except BaseException:
-            stop.set()
+            stop.set()  # A failure in one thread stops the others.
             raise
 
-    others = min(thread_count(), len(pieces)) - 1
-    if others < 1:
-        return drain()
-    with ThreadPoolExecutor(others) as pool:
+    extra_threads = min(thread_count(), len(pieces)) - 1
+    if extra_threads < 1:
+        work_until_done()
+        return
+    with ThreadPoolExecutor(extra_threads) as pool:
         try:
-            helpers = [pool.submit(drain) for _ in range(others)]
-            drain()
-            for helper in helpers:
-                helper.result()
+            futures = [pool.submit(run_thread) for _ in range(extra_threads)]
+            run_thread()
+            for future in futures:
+                future.result()
         finally:
             stop.set()
