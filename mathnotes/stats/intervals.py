@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from math import log, sqrt
 from statistics import NormalDist
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from mathnotes.arguments import MAX_SEED, number, whole
+from mathnotes.arguments import MAX_SEED, number, strictly_between_0_and_1, whole
+from mathnotes.kernels.types import Floats
 
-Interval = tuple[Any, Any]
+Interval = tuple[float | Floats, float | Floats]
+"""The low and high ends: numbers for one count of successes, and arrays for several."""
+
+MAX_TRIALS = 2**62
 
 
 def z_score(level: float) -> float:
     """The z for which a standard normal lies within ±z with probability `level`."""
-    if number("level", level, 0, 1) in (0, 1):
-        raise ValueError(f"level must be strictly between 0 and 1, not {level}")
+    strictly_between_0_and_1("level", level)
     return NormalDist().inv_cdf((1 + level) / 2)
 
 
@@ -40,14 +42,17 @@ def coverage(interval: Callable[..., Interval], n: int, p: float, level: float =
     """The exact probability that `interval`, such as `wald`, holds p after n trials (at most 10^7)."""
     from scipy.stats import binom
 
-    successes = np.arange(whole("n", n, 1, 10**7) + 1)
+    trials = whole("n", n, 1, 10**7)
+    successes = np.arange(trials + 1)
     low, high = interval(successes, n, level)
-    return float(binom.pmf(successes[(low <= number("p", p, 0, 1)) & (p <= high)], n, p).sum())
+    truth = number("p", p, 0, 1)
+    holds_truth = (low <= truth) & (truth <= high)
+    return float(binom.pmf(successes[holds_truth], n, p).sum())
 
 
 def bootstrap(
     sample: ArrayLike,
-    statistic: Callable[..., Any] = np.mean,
+    statistic: Callable[..., ArrayLike] = np.mean,
     *,
     level: float = 0.95,
     resamples: int = 9_999,
@@ -57,15 +62,17 @@ def bootstrap(
     from scipy import stats
 
     values = finite_values("sample", sample, least=2)
-    z_score(level)
+    z_score(level)  # This checks the level.
+    resamples = whole("resamples", resamples, 2, 10**7)
+    seed = whole("seed", seed, 0, MAX_SEED)
     found = stats.bootstrap(
         (values,),
         statistic,
-        n_resamples=whole("resamples", resamples, 2, 10**7),
+        n_resamples=resamples,
         batch=max(1, 10**6 // len(values)),
         confidence_level=level,
         method="percentile",
-        rng=np.random.default_rng(whole("seed", seed, 0, MAX_SEED)),
+        rng=np.random.default_rng(seed),
     ).confidence_interval
     return float(found.low), float(found.high)
 
@@ -74,10 +81,11 @@ def hoeffding_radius(n: int, delta: float) -> float:
     """The h for which P(μ ≥ mean + h) ≤ delta, for any n independent draws from [0, 1]."""
     if number("delta", delta, 0, 1) == 0:
         raise ValueError("delta must be above 0")
-    return sqrt(log(1 / delta) / (2 * whole("n", n, 1, 2**62)))
+    n = whole("n", n, 1, MAX_TRIALS)
+    return sqrt(log(1 / delta) / (2 * n))
 
 
-def finite_values(name: str, values: ArrayLike, *, least: int) -> NDArray[np.float64]:
+def finite_values(name: str, values: ArrayLike, *, least: int) -> Floats:
     """`values` as a flat array of at least `least` finite numbers."""
     array = np.array(values, dtype=float)
     if array.ndim != 1 or len(array) < least or not np.isfinite(array).all():
@@ -85,8 +93,9 @@ def finite_values(name: str, values: ArrayLike, *, least: int) -> NDArray[np.flo
     return array
 
 
-def _share(successes: ArrayLike, n: int) -> NDArray[np.float64]:
-    counts, n = np.asarray(successes), whole("n", n, 1, 2**62)
+def _share(successes: ArrayLike, n: int) -> Floats:
+    counts = np.asarray(successes)
+    n = whole("n", n, 1, MAX_TRIALS)
     if not np.all((counts >= 0) & (counts <= n) & (counts % 1 == 0)):
         raise ValueError(f"successes must be whole numbers from 0 to n = {n:,}, not {counts}")
     return counts / n
