@@ -1,7 +1,7 @@
 """The learning kernel: episodes of temporal-difference control on a table of action values."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy import uint32
@@ -9,8 +9,12 @@ from numpy.typing import NDArray
 
 from mathnotes.kernels.fingerprint import slot
 from mathnotes.kernels.streams import Streams, below, ticket
+from mathnotes.kernels.types import Floats
 
-Table = NDArray[np.float64]
+Table = Floats  # a number for each state and action
+State = uint32
+Action = uint32
+Threshold = uint32  # a probability, as `streams.threshold` gives it
 
 
 class World(NamedTuple):
@@ -29,8 +33,10 @@ class World(NamedTuple):
 CERTAIN = uint32(2**31)
 
 actions: int = slot()  # As a constant, it lets the loops over actions be unrolled.
-look_ahead: Callable[..., tuple[float, Any]] = slot()
-follow_up: Callable[..., Any] = slot()
+look_ahead: Callable[[Table, State, Threshold, Streams], tuple[float, Action]] = slot()
+"""Before the update: the value of the next state, and the action planned there."""
+follow_up: Callable[[Table, State, Action, Threshold, Streams], Action] = slot()
+"""After the update: the action that is taken in the next state."""
 
 
 def td_update(
@@ -44,14 +50,14 @@ def td_update(
     return q + alpha * (reward + gamma * future - q)
 
 
-def best_value(q: Table, state: Any) -> float:
+def best_value(q: Table, state: State) -> float:
     best = q[state, 0]
     for action in range(1, actions):
         best = q[state, action] if q[state, action] > best else best
     return best
 
 
-def epsilon_greedy(q: Table, state: Any, chance: Any, stream: Streams) -> Any:
+def epsilon_greedy(q: Table, state: State, chance: Threshold, stream: Streams) -> Action:
     """Any action with the given chance; otherwise a best one, with ties drawn at random."""
     if ticket(stream, 0) < chance:
         return uint32(below(stream, 0, actions))
@@ -70,26 +76,27 @@ def epsilon_greedy(q: Table, state: Any, chance: Any, stream: Streams) -> Any:
     return uint32(chosen)
 
 
-def best_future(q: Table, state: Any, chance: Any, stream: Streams) -> tuple[float, Any]:
+def best_future(q: Table, state: State, chance: Threshold, stream: Streams) -> tuple[float, Action]:
     """Q-learning looks ahead to the best action, and chooses what to do only after the update."""
     return best_value(q, state), uint32(0)
 
 
-def choose_afresh(q: Table, state: Any, planned: Any, chance: Any, stream: Streams) -> Any:
+def choose_afresh(q: Table, state: State, planned: Action, chance: Threshold, stream: Streams) -> Action:
     return epsilon_greedy(q, state, chance, stream)
 
 
-def planned_future(q: Table, state: Any, chance: Any, stream: Streams) -> tuple[float, Any]:
+def planned_future(q: Table, state: State, chance: Threshold, stream: Streams) -> tuple[float, Action]:
     """SARSA looks ahead to the action that it will take."""
     action = epsilon_greedy(q, state, chance, stream)
     return q[state, action], action
 
 
-def keep_plan(q: Table, state: Any, planned: Any, chance: Any, stream: Streams) -> Any:
+def keep_plan(q: Table, state: State, planned: Action, chance: Threshold, stream: Streams) -> Action:
     return planned
 
 
-def next_state(world: World, state: Any, action: Any, stream: Streams) -> Any:
+def next_state(world: World, state: State, action: Action, stream: Streams) -> State:
+    """Draw where the action leads. An action with one outcome uses no random number."""
     outcome = world.outcomes[state, action]
     if world.thresholds[outcome] != CERTAIN:
         luck = ticket(stream, 0)
@@ -101,11 +108,11 @@ def next_state(world: World, state: Any, action: Any, stream: Streams) -> Any:
 def play_episodes(
     world: World,
     alpha: float,
-    chance: Any,
+    chance: Threshold,
     streams: NDArray[np.uint32],
-    tables: Table,
+    tables: Floats,
     visits: NDArray[np.int64],
-    returns: Table,
+    returns: Floats,
     endings: NDArray[np.int32],
     start: int,
     stop: int,

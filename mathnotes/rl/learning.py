@@ -1,8 +1,8 @@
 """Q-learning and SARSA, many runs at once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 from mathnotes.arguments import MAX_SEED, number, whole, within_memory
 from mathnotes.estimate import Estimate
 from mathnotes.kernels.compiler import compiled
+from mathnotes.kernels.fingerprint import Parts
 from mathnotes.kernels.streams import derive_seed, new_streams, threshold
 from mathnotes.kernels.threads import in_parallel, split
+from mathnotes.kernels.types import Floats
 from mathnotes.rl import episodes as kernel
 from mathnotes.rl.mdp import MDP
 
@@ -30,16 +32,18 @@ class Learning:
     nor learns.
     """
 
-    q: NDArray[np.float64]
+    q: Floats
     visits: NDArray[np.int64]
-    returns: NDArray[np.float64]
+    returns: Floats
     endings: NDArray[np.int32]
-    greedy_returns: NDArray[np.float64]
+    greedy_returns: Floats
     greedy_endings: NDArray[np.int32]
 
     def reaches(self, state: int) -> Estimate:
         """The share of runs whose greedy policy ends in `state`, a number such as `world.state("B")`."""
-        return Estimate.share(self.greedy_endings == whole("state", state, 0, self.q.shape[1] - 1))
+        states = self.q.shape[1]
+        state = whole("state", state, 0, states - 1)
+        return Estimate.share(self.greedy_endings == state)
 
 
 def q_learning(
@@ -75,8 +79,16 @@ def sarsa(
     return _learn(ON_POLICY, mdp, episodes, epsilon, alpha, initial, max_steps, runs, seed)
 
 
+class _Record(NamedTuple):
+    """What each run did in a series of episodes. The arrays are those of `Learning`."""
+
+    visits: NDArray[np.int64]
+    returns: Floats
+    endings: NDArray[np.int32]
+
+
 def _learn(
-    rule: dict[str, Any],
+    rule: Parts,
     mdp: MDP,
     episodes: int,
     epsilon: float,
@@ -86,43 +98,84 @@ def _learn(
     runs: int,
     seed: int,
 ) -> Learning:
-    episodes, runs = whole("episodes", episodes, 1, 10**9), whole("runs", runs, 1, 10**7)
-    epsilon, alpha = number("epsilon", epsilon, 0, 1), number("alpha", alpha, 0, 1)
-    within_memory(runs * (12 * episodes + 8 * (mdp.rewards.size + 2 * mdp.states)), "runs or episodes")
-    world = _world(mdp, whole("max_steps", max_steps, 1, SLICE))
-    q = np.full((runs, mdp.states, mdp.actions), number("initial", initial))
+    episodes = whole("episodes", episodes, 1, 10**9)
+    runs = whole("runs", runs, 1, 10**7)
+    epsilon = number("epsilon", epsilon, 0, 1)
+    alpha = number("alpha", alpha, 0, 1)
+    bytes_per_run = 12 * episodes + 8 * (mdp.rewards.size + 2 * mdp.states)
+    within_memory(runs * bytes_per_run, "runs or episodes")
+    max_steps = whole("max_steps", max_steps, 1, SLICE)
+    initial = number("initial", initial)
+    seed = whole("seed", seed, 0, MAX_SEED)
+
+    world = _world(mdp, max_steps)
+    q = np.full((runs, mdp.states, mdp.actions), initial)
     q[:, mdp.terminal] = 0
     play = compiled(kernel.play_episodes, actions=mdp.actions, **rule)
+    learning = _run(play, world, q, episodes=episodes, alpha=alpha, epsilon=epsilon, seed=seed)
+    greedy = _run(play, world, q, episodes=1, alpha=0.0, epsilon=0.0, seed=derive_seed(seed, "greedy"))
+    return Learning(
+        q=q,
+        visits=learning.visits,
+        returns=learning.returns,
+        endings=learning.endings,
+        greedy_returns=greedy.returns[:, 0],
+        greedy_endings=greedy.endings[:, 0],
+    )
 
-    def act(count: int, alpha: float, epsilon: float, seed: int) -> tuple[Any, Any, Any]:
-        visits = np.zeros((runs, mdp.states), np.int64)
-        returns, endings = np.empty((runs, count)), np.empty((runs, count), np.int32)
 
-        def work(piece: slice) -> Iterator[int]:
-            size = piece.stop - piece.start
-            streams = new_streams(seed, piece.start, size).T.copy()[:, :, None]
-            state = streams, q[piece], visits[piece], returns[piece], endings[piece]
-            stride = max(1, SLICE // (size * world.max_steps))
-            for start in range(0, count, stride):
-                play(world, alpha, threshold(epsilon), *state, start, min(count, start + stride))
-                yield stride
+def _run(
+    play: Callable[..., None],
+    world: kernel.World,
+    q: Floats,
+    *,
+    episodes: int,
+    alpha: float,
+    epsilon: float,
+    seed: int,
+) -> _Record:
+    """Play the episodes of every run with the compiled `play_episodes`. The tables `q` change in place."""
+    runs, states, _ = q.shape
+    visits = np.zeros((runs, states), np.int64)
+    returns = np.empty((runs, episodes))
+    endings = np.empty((runs, episodes), np.int32)
+    chance = threshold(epsilon)
 
-        steps = count * world.max_steps
-        in_parallel(work, split(runs, most=SLICE // steps, steps=runs * steps))
-        return visits, returns, endings
+    def work(piece: slice) -> Iterator[int]:
+        size = piece.stop - piece.start
+        side_by_side = new_streams(seed, piece.start, size)
+        streams = side_by_side.T.copy()[:, :, None]  # Each run gets a (4, 1) array of its own.
+        outputs = q[piece], visits[piece], returns[piece], endings[piece]
+        episodes_per_call = max(1, SLICE // (size * world.max_steps))
+        for start in range(0, episodes, episodes_per_call):
+            stop = min(episodes, start + episodes_per_call)
+            play(world, alpha, chance, streams, *outputs, start, stop)
+            yield episodes_per_call
 
-    learned = act(episodes, alpha, epsilon, whole("seed", seed, 0, MAX_SEED))
-    _, returns, endings = act(1, 0.0, 0.0, derive_seed(seed, "greedy"))
-    return Learning(q, *learned, returns[:, 0], endings[:, 0])
+    steps_per_run = episodes * world.max_steps
+    pieces = split(runs, most=SLICE // steps_per_run, steps=runs * steps_per_run)
+    in_parallel(work, pieces)
+    return _Record(visits, returns, endings)
 
 
 def _world(mdp: MDP, max_steps: int) -> kernel.World:
+    """List the possible outcomes of each state and action one after another, for the kernel to draw from."""
     possible = mdp.transitions > 0
-    counts = possible.sum(axis=2)
-    ends = counts.cumsum()
-    thresholds = threshold(np.minimum(mdp.transitions.cumsum(axis=2)[possible], 1))
-    thresholds[ends - 1] = kernel.CERTAIN
-    outcomes = (ends.reshape(counts.shape) - counts).astype(np.uint32)
-    targets = possible.nonzero()[2].astype(np.uint32)
-    tables = np.ascontiguousarray(mdp.rewards), np.ascontiguousarray(outcomes), targets, thresholds
-    return kernel.World(*tables, mdp.terminal, mdp.start, mdp.discount, max_steps)
+    _, _, targets = possible.nonzero()
+    list_lengths = possible.sum(axis=2)
+    list_ends = list_lengths.cumsum()
+    list_starts = list_ends.reshape(list_lengths.shape) - list_lengths
+
+    cumulative = mdp.transitions.cumsum(axis=2)[possible]
+    thresholds = threshold(np.minimum(cumulative, 1))
+    thresholds[list_ends - 1] = kernel.CERTAIN
+    return kernel.World(
+        rewards=np.ascontiguousarray(mdp.rewards),
+        outcomes=np.ascontiguousarray(list_starts, dtype=np.uint32),
+        targets=targets.astype(np.uint32),
+        thresholds=thresholds,
+        terminal=mdp.terminal,
+        start=mdp.start,
+        discount=mdp.discount,
+        max_steps=max_steps,
+    )

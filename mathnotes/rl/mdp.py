@@ -1,7 +1,5 @@
 """A Markov decision process as arrays."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -22,14 +20,16 @@ class MDP:
         if self.rewards.shape != shape[:2]:
             raise ValueError(f"rewards must have the shape {shape[:2]}, not {self.rewards.shape}")
         if not np.isfinite(self.rewards).all():
-            raise ValueError(f"rewards{first(~np.isfinite(self.rewards))} is not a finite number")
+            raise ValueError(f"rewards{first_index(~np.isfinite(self.rewards))} is not a finite number")
         self.transitions = distributions("transitions", transitions)
         self.discount = number("discount", discount, 0, 1)
         self.states, self.actions = shape[:2]
         self.start = whole("start", start, 0, self.states - 1)
-        stays = np.einsum("sas->sa", self.transitions) == 1
+        chance_of_staying = np.einsum("sas->sa", self.transitions)
+        stays = chance_of_staying == 1
         self.terminal: NDArray[np.bool_] = np.all(stays & (self.rewards == 0), axis=1)
-        self.transitions.flags.writeable = self.rewards.flags.writeable = False
+        self.transitions.flags.writeable = False
+        self.rewards.flags.writeable = False
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} of {self.states} states and {self.actions} actions>"
@@ -39,14 +39,15 @@ def distributions(name: str, values: ArrayLike) -> NDArray[np.float64]:
     """Check that the last axis holds probabilities, and remove the rounding from their sums."""
     array = np.array(values, dtype=float)
     if not (array >= 0).all():
-        raise ValueError(f"{name}{first(~(array >= 0))} is not a probability")
+        raise ValueError(f"{name}{first_index(~(array >= 0))} is not a probability")
     sums = array.sum(axis=-1)
-    if (wrong := abs(sums - 1) > 1e-6).any():
-        raise ValueError(f"{name}{first(wrong)} must add up to 1, not {sums[wrong][0]:g}")
+    wrong = abs(sums - 1) > 1e-6
+    if wrong.any():
+        raise ValueError(f"{name}{first_index(wrong)} must add up to 1, not {sums[wrong][0]:g}")
     array /= sums[..., None]
     return array
 
 
-def first(mask: NDArray[Any]) -> list[int]:
+def first_index(mask: NDArray[np.bool_]) -> list[int]:
     """The index of the first true cell, for an error message."""
     return np.argwhere(mask)[0].tolist()
