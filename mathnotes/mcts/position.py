@@ -8,6 +8,9 @@ from typing import ClassVar, Self
 
 from mathnotes.kernels.faults import fault
 
+State = tuple[int, int]
+"""A position's (mine, theirs)."""
+
 
 @dataclass(frozen=True)
 class Position(ABC):
@@ -46,12 +49,15 @@ class Position(ABC):
     @property
     def moves(self) -> list[int]:
         """The legal moves, counted from 0; none once the game is over."""
-        return [] if self.lost else self._legal_moves(self.mine, self.theirs)
+        if self.lost:
+            return []
+        return self._legal_moves(self.mine, self.theirs)
 
     @classmethod
     def _legal_moves(cls, mine: int, theirs: int) -> list[int]:
+        mask = int(cls.legal(mine, theirs))
         # A negative mask, such as ~taken, means every move but those taken.
-        if (mask := int(cls.legal(mine, theirs))) >> cls.size > 0:
+        if (mask >> cls.size) > 0:
             reason = f"move {mask.bit_length() - 1} is allowed at {mine, theirs}, but size is {cls.size}"
             raise fault(cls.legal, f"{reason}; moves count from 0 to size − 1")
         return list(_set_bits(mask, cls.size))
@@ -61,7 +67,8 @@ class Position(ABC):
         position = self
         for move in moves:
             legal = position.open_moves()
-            if isinstance(move, bool) or not isinstance(move, int | Integral) or move not in legal:
+            is_whole = isinstance(move, int | Integral) and not isinstance(move, bool)
+            if not is_whole or move not in legal:
                 raise ValueError(f"move {move!r} is illegal here; the legal moves are {legal}")
             mine, theirs = self.place(position.mine, position.theirs, int(move))
             position = type(self)(theirs, mine)
@@ -69,11 +76,14 @@ class Position(ABC):
 
     def open_moves(self) -> list[int]:
         """`moves`, but an error once the game is over."""
-        if moves := self.moves:
+        moves = self.moves
+        if moves:
             return moves
-        raise ValueError(f"the game is over: {'the last move won it' if self.lost else 'it is drawn'}")
+        if self.lost:
+            raise ValueError("the game is over: the last move won it")
+        raise ValueError("the game is over: it is drawn")
 
 
 @functools.lru_cache(maxsize=4096)
 def _set_bits(mask: int, size: int) -> tuple[int, ...]:
-    return tuple(bit for bit in range(size) if mask >> bit & 1)
+    return tuple(bit for bit in range(size) if (mask >> bit) & 1)

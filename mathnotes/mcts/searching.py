@@ -1,7 +1,7 @@
 """One search, with its tree open to inspection."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,11 @@ class Node:
     """A `position` in the tree, the `move` that led to it (None at the root), its `visits`, and its
     mean `score` for the player who made that move."""
 
-    def __init__(self, nodes: NDArray[Any], at: int, position: Position) -> None:
-        self._nodes, self._record, self.position = nodes, nodes[at], position
-        self.move = int(self._record["move"]) if at else None
+    def __init__(self, nodes: NDArray[np.void], at: int, position: Position) -> None:
+        self._nodes = nodes
+        self._record = nodes[at]
+        self.position = position
+        self.move = None if at == 0 else int(self._record["move"])
         self.visits = int(self._record["visits"])
         self.score = int(self._record["points"]) / (WIN * self.visits)
 
@@ -28,8 +30,13 @@ class Node:
     def children(self) -> list["Node"]:
         """The moves tried from here, in the order of their numbers."""
         first = int(self._record["first"])
-        moves = self._nodes["move"][first : first + int(self._record["children"])].tolist()
-        return [Node(self._nodes, first + moves.index(m), self.position.play(m)) for m in sorted(moves)]
+        count = int(self._record["children"])
+        moves = self._nodes["move"][first : first + count].tolist()
+        children = []
+        for move in sorted(moves):
+            at = first + moves.index(move)
+            children.append(Node(self._nodes, at, self.position.play(move)))
+        return children
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +55,9 @@ class Search:
 def search(position: Position, *, simulations: int, c: float = 1.0, seed: int = 0) -> Search:
     """Run UCT from an unfinished position. A longer search with the same seed continues a shorter one."""
     player = UCT(simulations, c)
-    tree, best = player._new_tree(position), np.empty(1, np.int64)
-    list(player._grow(tree, [position], seed, 0, best))
-    return Search(int(best[0]), Node(tree.nodes, 0, position))
+    tree = player._new_tree(position)
+    best_moves = np.empty(1, np.int64)
+    for _ in player._grow(tree, [position], seed=seed, first=0, moves=best_moves):
+        pass
+    nodes = cast("NDArray[np.void]", tree.nodes)
+    return Search(best_move=int(best_moves[0]), root=Node(nodes, 0, position))

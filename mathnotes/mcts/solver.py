@@ -1,13 +1,12 @@
 """The referee: exact values by negamax."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from typing import TypeVar
 
 from mathnotes.mcts.games import ConnectFour, TicTacToe
-from mathnotes.mcts.position import Position
+from mathnotes.mcts.position import Position, State
 
 Game = TypeVar("Game", bound=Position)
-State = tuple[int, int]
 
 MAX_POSITIONS = 300_000
 
@@ -27,7 +26,8 @@ def best_moves(position: Position) -> list[int]:
     """The moves that keep the position's exact value."""
     known = _known.get(type(position), {})
     values = {move: -_solve(position.play(move), known) for move in position.open_moves()}
-    return [move for move, value in values.items() if value == max(values.values())]
+    highest = max(values.values())
+    return [move for move, value in values.items() if value == highest]
 
 
 def positions(start: Game) -> Iterator[list[Game]]:
@@ -35,7 +35,11 @@ def positions(start: Game) -> Iterator[list[Game]]:
     layer = [start]
     while layer:
         yield layer
-        layer = list(dict.fromkeys(position.play(move) for position in layer for move in position.moves))
+        successors: dict[Game, None] = {}  # A dict drops repeats and keeps the order.
+        for position in layer:
+            for move in position.moves:
+                successors[position.play(move)] = None
+        layer = list(successors)
 
 
 def _solve(position: Position, known: dict[State, int]) -> int:
@@ -44,22 +48,29 @@ def _solve(position: Position, known: dict[State, int]) -> int:
         return -1
     if len(known) > MAX_POSITIONS:
         known.clear()
-    game, start, limit = type(position), (position.mine, position.theirs), len(known) + MAX_POSITIONS
-    path = {} if start in known else {start: _value(game, start, known)}
+    start = position.mine, position.theirs
+    if start in known:
+        return known[start]
+
+    game = type(position)
+    limit = len(known) + MAX_POSITIONS
+    # The stack holds each state from the start down, with its paused evaluation.
+    path = {start: _evaluate(game, start, known)}
     while path:
-        state = next(reversed(path))
-        if (needed := next(path[state], None)) is None:
+        deepest = next(reversed(path))
+        needed = next(path[deepest], None)
+        if needed is None:
             path.popitem()
         elif needed in path:
             raise ValueError(f"{game.__name__} can return to the position {needed}, so it has no exact value")
         elif len(known) + len(path) > limit:
             raise ValueError(f"the position is too deep to solve within {MAX_POSITIONS:,} positions")
         else:
-            path[needed] = _value(game, needed, known)
+            path[needed] = _evaluate(game, needed, known)
     return known[start]
 
 
-def _value(game: type[Position], state: State, known: dict[State, int]) -> Generator[State, None, None]:
+def _evaluate(game: type[Position], state: State, known: dict[State, int]) -> Iterator[State]:
     """Put the value of `state` into `known`, yielding each position that must be there first."""
     results = [game.place(*state, move) for move in game._legal_moves(*state)]
     highest = -1
