@@ -1,66 +1,64 @@
 """The bandit kernel: a block of runs that take each step together, one to a vector lane.
 
-Each field of a record holds one number for each run. The records have a fixed size, so the compiler
-knows that no two fields overlap, and vectorises the loops over runs.
+`records` describes the memory that it works on. Many loops select a value instead of branching, which
+lets the compiler vectorise them.
 """
 
 import functools
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy import int32, uint32
 from numpy.typing import NDArray
 
+from mathnotes.bandits.records import LANES, VECTOR, ArmRecord, ArmRecords, RunsRecord
 from mathnotes.kernels.compiler import optimised_alone
 from mathnotes.kernels.fingerprint import slot
 from mathnotes.kernels.streams import Streams, below, threshold, ticket
+from mathnotes.kernels.types import Floats, Integer, RecordArray, ToFloat
 
-Records = NDArray[Any]  # one for each arm
-Parameters = tuple[Any, ...]
-
-# A block is whole vectors, or the compiler halves the widest ones. A power of two would crowd the fields into a
-# few sets of the processor's cache.
-VECTOR = 16
-LANES = 9 * VECTOR
 GROUP = 4  # arms to a pass over the runs
 UNDECIDED = int32(-1)
 
+Parameters = tuple[float, ...]
+"""A policy's numbers, such as UCB's c."""
+Choose = Callable[[ArmRecords, RunsRecord, int, int, Parameters, float], bool]
+"""ArmRecords the last pull, and picks each run's next arm or leaves a tie UNDECIDED. False if a score was NaN."""
+Prepare = Callable[[ArmRecords, RunsRecord, int, int, Parameters], None]
+"""Does a policy's work on all the arms before they are scored."""
+Score = Callable[[ArmRecord, int, int, Parameters], float]
+"""An arm's score in one lane at step t. The arm with the highest is pulled."""
+Learn = Callable[[ArmRecord, int, float, Parameters], None]
+"""Updates what a policy remembers of an arm, in one lane, after a reward."""
 
-@functools.cache
-def layout(real: type, total: type, luck: type) -> tuple[np.dtype[Any], np.dtype[Any]]:
-    """The record of an arm, and the record of what the runs hold besides."""
-    arm = {"gaps": np.float64, "totals": total, "payoffs": total, "counts": total, "means": real}
-    arm |= {"memory": real, "weights": real, "budgets": real}  # for the policy's own use
-    runs = {"lost": np.float64, "pay": np.float64, "luck": luck, "best": real, "choice": int32, "last": int32}
-    arm_fields, run_fields = ([(name, kind, (LANES,)) for name, kind in f.items()] for f in (arm, runs))
-    rows = [("spare", real, (2, LANES)), ("streams", uint32, (4, LANES))]
-    return np.dtype(arm_fields, align=True), np.dtype([*run_fields, *rows], align=True)
+# The batch fills these slots.
+count: Callable[[ArmRecords], int] = slot()  # the number of arms
+width: Callable[[int], int] = slot()  # how many of the remaining runs a block takes
 
+# The arms fill these.
+draw: Callable[[Streams, int], float] = slot()
+reward: Callable[[float, float, float], float] = slot()
 
-count: Callable[[Records], int] = slot()
-width: Callable[[int], int] = slot()
-real: Callable[[Any], Any] = slot()
-draw: Callable[[Streams, int], Any] = slot()
-reward: Callable[[Any, Any, float], Any] = slot()
-choose: Callable[[Records, Any, int, int, Parameters, float], bool] = slot()
-prepare: Callable[[Records, Any, int, int, Parameters], None] = slot()
-score: Callable[[Any, int, int, Parameters], Any] = slot()
-learn: Callable[[Any, int, Any, Parameters], None] = slot()
+# The policy fills these.
+real: ToFloat = slot()
+choose: Choose = slot()
+prepare: Prepare = slot()
+score: Score = slot()
+learn: Learn = slot()
 in_groups: bool = slot()  # for a short score that is never NaN
 explores: bool = slot()
 exploration: Callable[..., float] = slot()
 
 
 def advance(
-    blocks: Records,
-    state: Records,
+    blocks: RecordArray[ArmRecords],
+    state: RecordArray[RunsRecord],
     lanes: int,
     steps: tuple[int, int],
     parameters: Parameters,
     scale: float,
     times: NDArray[np.int64],
-    regrets: NDArray[np.float64],
+    regrets: Floats,
     first: int,
 ) -> bool:
     """Take the `steps` in `lanes` runs, adding up the regret at `times` from column `first` on.
@@ -68,21 +66,22 @@ def advance(
     Returns False, at once, if a score was NaN.
     """
     for i in range(len(blocks)):
-        used, columns = width(lanes - i * LANES), regrets[:, first + i * LANES :]
+        used = width(lanes - i * LANES)
+        columns = regrets[:, first + i * LANES :]
         if not advance_block(blocks[i], state[i], used, steps, parameters, scale, times, columns):
             return False
     return True
 
 
 def advance_block(
-    arms: Records,
-    runs: Any,
+    arms: ArmRecords,
+    runs: RunsRecord,
     lanes: int,
     steps: tuple[int, int],
     parameters: Parameters,
     scale: float,
     times: NDArray[np.int64],
-    regrets: NDArray[np.float64],
+    regrets: Floats,
 ) -> bool:
     """A pull is chosen, and its luck drawn, in one step, and it is recorded at the start of the next."""
     checkpoint = 0
@@ -102,10 +101,10 @@ def advance_block(
     return True
 
 
-def decide(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters) -> None:
+def decide(arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters) -> None:
     """Explore where the policy does, draw the luck of the pull, and draw lots where arms are tied."""
     chance = threshold(exploration(t, *parameters) if explores and t > count(arms) else 0.0)
-    signs = int32(0)
+    signs = int32(0)  # It turns negative if any run is UNDECIDED.
     for lane in range(lanes):
         choice = runs.choice[lane]
         if explores:
@@ -123,7 +122,9 @@ def decide(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters)
                         runs.choice[lane] = arm
 
 
-def in_one_pass(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, scale: float) -> bool:
+def in_one_pass(
+    arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters, scale: float
+) -> bool:
     """For a few arms and a short score: the loop over arms is unrolled, and the best stays in registers."""
     for lane in range(lanes):
         pulled, luck, best, choice = runs.choice[lane], runs.luck[lane], real(-np.inf), UNDECIDED
@@ -135,12 +136,16 @@ def in_one_pass(arms: Records, runs: Any, lanes: int, t: int, parameters: Parame
 
 
 @optimised_alone
-def arm_by_arm(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, scale: float) -> bool:
+def arm_by_arm(
+    arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters, scale: float
+) -> bool:
+    """For any arms and any score: one pass over the runs for each arm, or for each group of arms."""
     record(arms, runs, lanes, parameters, scale)
     prepare(arms, runs, lanes, t, parameters)
     for lane in range(lanes):
         runs.best[lane] = -np.inf
-    invalid, grouped = int32(0), len(arms) - len(arms) % GROUP if in_groups else 0
+    invalid = int32(0)
+    grouped = len(arms) - len(arms) % GROUP if in_groups else 0
     for arm in range(0, grouped, GROUP):
         compare(arms, runs, lanes, t, parameters, arm, GROUP)
     for arm in range(grouped, len(arms)):
@@ -149,9 +154,9 @@ def arm_by_arm(arms: Records, runs: Any, lanes: int, t: int, parameters: Paramet
 
 
 def compare(
-    arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, first: int, size: int
-) -> Any:
-    """Hold `size` arms against the best so far. Not zero if a score was NaN."""
+    arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters, first: int, size: int
+) -> int32:
+    """Compare `size` arms with the best so far. Not zero if a score was NaN."""
     invalid = int32(0)
     for lane in range(lanes):
         best, choice = runs.best[lane], runs.choice[lane]
@@ -163,13 +168,15 @@ def compare(
     return invalid
 
 
-def keep_best(best: Any, choice: Any, value: Any, arm: int) -> tuple[Any, Any]:
+def keep_best(best: float, choice: int32, value: float, arm: int) -> tuple[float, int32]:
+    """The best score and its arm, once `arm` has scored `value`. A tie makes the choice UNDECIDED."""
     otherwise = int32(choice | -int32(value == best))  # UNDECIDED has every bit set
     kept = best + real(0)  # storing `best` itself becomes a masked store, which is very slow on AMD
     return value if value > best else kept, int32(arm) if value > best else otherwise
 
 
-def record(arms: Records, runs: Any, lanes: int, parameters: Parameters, scale: float) -> None:
+def record(arms: ArmRecords, runs: RunsRecord, lanes: int, parameters: Parameters, scale: float) -> None:
+    """Pay each run for the arm that it chose, unless that is already done."""
     for lane in range(lanes if runs.choice[0] != UNDECIDED else 0):
         arm = arms[uint32(runs.choice[lane])]
         pay = reward(arm.payoffs[lane], runs.luck[lane], scale)
@@ -178,13 +185,14 @@ def record(arms: Records, runs: Any, lanes: int, parameters: Parameters, scale: 
         runs.pay[lane], runs.last[lane], runs.choice[lane] = pay, runs.choice[lane], UNDECIDED
 
 
-def add_pulls(arm: Any, lane: int, pulls: Any, pay: Any) -> None:
+def add_pulls(arm: ArmRecord, lane: int, pulls: Integer, pay: float) -> None:
+    """Count `pulls`, which is 0 or 1, so that a caller can visit every arm without a branch."""
     arm.counts[lane] += pulls
     arm.totals[lane] += pulls * pay
     arm.means[lane] = real(arm.totals[lane]) / real(arm.counts[lane])
 
 
-def add_regret(arms: Records, runs: Any, lanes: int, regrets: NDArray[np.float64]) -> None:
+def add_regret(arms: ArmRecords, runs: RunsRecord, lanes: int, regrets: Floats) -> None:
     """`lost` corrects for the pulls that were made while the arms had other gaps."""
     for lane in range(lanes):
         regrets[lane] = runs.lost[lane]
@@ -199,6 +207,6 @@ def up_to_a_block(lanes: int) -> int:
 
 
 @functools.cache
-def always(number: int) -> Callable[[Any], int]:
+def always(number: int) -> Callable[[object], int]:
     """A filling for `count` or `width` that the compiler sees as a constant."""
     return lambda _: number

@@ -1,22 +1,23 @@
 """Choosing among many arms whose scores are often tied, as those of Bernoulli arms are under UCB."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from numpy import int32, uint32
 
-from mathnotes.bandits.block import GROUP, Parameters, Records, record
+from mathnotes.bandits.block import GROUP, Parameters, Score, record
+from mathnotes.bandits.records import ArmRecords, RunsRecord
 from mathnotes.kernels.compiler import optimised_alone
 from mathnotes.kernels.fingerprint import slot
 from mathnotes.kernels.streams import below
+from mathnotes.kernels.types import ToFloat
 
-real: Callable[[Any], Any] = slot()
-score: Callable[[Any, int, int, Parameters], Any] = slot()
+real: ToFloat = slot()
+score: Score = slot()
 
 
 @optimised_alone
-def by_lot(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, scale: float) -> bool:
+def by_lot(
+    arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters, scale: float
+) -> bool:
     """Find the best score, count in `weights` the arms so far that have it, and bisect for the one that is drawn."""
     record(arms, runs, lanes, parameters, scale)
     for lane in range(lanes):
@@ -28,6 +29,7 @@ def by_lot(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters,
         count_ties(arms, runs, lanes, t, parameters, arm, GROUP)
     for arm in range(grouped, len(arms)):
         count_ties(arms, runs, lanes, t, parameters, arm, 1)
+    # `spare[0]` holds the number of tied arms. It now becomes the rank of the one that is drawn.
     for lane in range(lanes):
         runs.spare[0, lane], runs.choice[lane] = below(runs.streams, lane, int32(runs.spare[0, lane])), 0
     size = len(arms)
@@ -40,7 +42,10 @@ def by_lot(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters,
     return True
 
 
-def find_best(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, first: int) -> None:
+def find_best(
+    arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters, first: int
+) -> None:
+    """Raise each run's `best` to the highest score in the group of arms that starts at `first`."""
     for lane in range(lanes):
         best = runs.best[lane]
         for i in range(GROUP):
@@ -50,8 +55,9 @@ def find_best(arms: Records, runs: Any, lanes: int, t: int, parameters: Paramete
 
 
 def count_ties(
-    arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters, first: int, size: int
+    arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters, first: int, size: int
 ) -> None:
+    """Continue, over `size` arms, the running count of those that have the best score."""
     for lane in range(lanes):
         tied, best = runs.spare[0, lane], runs.best[lane]
         for i in range(size):

@@ -7,27 +7,55 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from mathnotes.arguments import number
+from mathnotes.arguments import number, strictly_between_0_and_1
 from mathnotes.bandits import block, crowd, indices, scores
 from mathnotes.bandits.arms import Arms, Bernoulli, Gaussian
 from mathnotes.kernels.bonus import ucb_index
 from mathnotes.kernels.faults import refuse_randomness
-from mathnotes.kernels.fingerprint import own_function
+from mathnotes.kernels.fingerprint import Parts, own_function
 
 MAX_PARAMETER = 1e12
 FEW_ARMS = 10  # up to here a kernel is compiled for each number of arms
 MANY_ARMS = 64  # `by_lot` is slower than `arm_by_arm` on 40 arms, and faster on 100
 
 
-class Rule(NamedTuple):
-    """The functions for the kernel's slots, and the numbers passed to them."""
+@dataclass(frozen=True, kw_only=True)
+class Rule:
+    """A policy as the kernel takes it: the fillings of the slots in `block`, and the numbers passed to them."""
 
-    parts: dict[str, Any]
-    parameters: tuple[Any, ...]
+    real: type
+    score: block.Score
+    parameters: block.Parameters = ()
+    choose: block.Choose = block.arm_by_arm
+    prepare: block.Prepare = scores.nothing
+    learn: block.Learn = scores.nothing
+    exploration: Callable[..., float] = indices.no_epsilon
+    index: Callable[..., float] | None = None  # what `scores.by_index` calls
+
+    @property
+    def explores(self) -> bool:
+        return self.exploration is not indices.no_epsilon
+
+    def parts(self) -> Parts:
+        return {
+            "real": self.real,
+            "score": self.score,
+            "choose": self.choose,
+            "prepare": self.prepare,
+            "learn": self.learn,
+            "exploration": self.exploration,
+            "index": self.index,
+            "explores": self.explores,
+            "in_groups": self.score in (scores.by_mean, scores.by_spread),
+        }
+
+    def typed_parameters(self) -> block.Parameters:
+        """The parameters in the float type that the kernel computes in. A chance of exploring is a float64."""
+        float_type = np.float64 if self.explores else self.real
+        return tuple(float_type(parameter) for parameter in self.parameters)
 
 
 class Policy(ABC):
@@ -37,33 +65,33 @@ class Policy(ABC):
     def _rule(self, arms: Arms) -> Rule: ...
 
 
-def _rule(real: type, score: Callable[..., Any], *parameters: float, **parts: Any) -> Rule:
-    usual = {"choose": block.arm_by_arm, "prepare": scores.nothing, "learn": scores.nothing}
-    parts = {**usual, "exploration": indices.no_epsilon, "real": real, "score": score, **parts}
-    parts["in_groups"] = score in (scores.by_mean, scores.by_spread)
-    parts["explores"] = parts["exploration"] is not indices.no_epsilon
-    return Rule(parts, tuple(map(np.float64 if parts["explores"] else real, parameters)))
-
-
 def _is_small(arms: Arms) -> bool:
     """Whether the state of all the arms is worth passing through the registers at every step."""
     return len(arms) <= FEW_ARMS and arms.real is np.float32
 
 
 def _exploring(arms: Arms, exploration: Callable[..., float], parameter: float) -> Rule:
+    """The arm with the best mean, or any arm with the chance that `exploration` gives."""
     choose = block.in_one_pass if _is_small(arms) else block.arm_by_arm
-    return _rule(arms.real, scores.by_mean, parameter, exploration=exploration, choose=choose)
+    return Rule(
+        real=arms.real, score=scores.by_mean, parameters=(parameter,), choose=choose, exploration=exploration
+    )
 
 
 def _upper_bound(arms: Arms, c: float) -> Rule:
+    """UCB, in the form that is fastest for these arms."""
     # In float32, a bonus far smaller or larger than the rewards would round one of the two away.
-    real = arms.real if c == 0 or 1e-2 <= c <= 1e2 else np.float64
-    if _is_small(arms) and real is arms.real:
-        return _rule(real, scores.by_index, c, index=ucb_index, choose=block.in_one_pass)
-    choose = (
-        crowd.by_lot if len(arms) >= MANY_ARMS and isinstance(arms._kind, Bernoulli) else block.arm_by_arm
+    is_moderate = c == 0 or 1e-2 <= c <= 1e2
+    real = arms.real if is_moderate else np.float64
+    if _is_small(arms) and is_moderate:
+        return Rule(
+            real=real, score=scores.by_index, parameters=(c,), choose=block.in_one_pass, index=ucb_index
+        )
+    has_many_ties = len(arms) >= MANY_ARMS and isinstance(arms._kind, Bernoulli)
+    choose = crowd.by_lot if has_many_ties else block.arm_by_arm
+    return Rule(
+        real=real, score=scores.by_spread, parameters=(c,), choose=choose, learn=scores.remember_spread
     )
-    return _rule(real, scores.by_spread, c, learn=scores.remember_spread, choose=choose)
 
 
 @dataclass(frozen=True)
@@ -119,7 +147,7 @@ class KLUCB(Policy):
     def _rule(self, arms: Arms) -> Rule:
         if isinstance(arms._kind, Gaussian):
             return _upper_bound(arms, math.sqrt(2) * arms.scale)
-        return _rule(arms.real, scores.by_memory, prepare=scores.solve_bounds)
+        return Rule(real=arms.real, score=scores.by_memory, prepare=scores.solve_bounds)
 
 
 @dataclass(frozen=True)
@@ -128,8 +156,10 @@ class Thompson(Policy):
 
     def _rule(self, arms: Arms) -> Rule:
         if isinstance(arms._kind, Gaussian):
-            return _rule(arms.real, scores.by_memory, arms.scale, prepare=scores.draw_normals)
-        return _rule(arms.real, scores.by_memory, prepare=scores.draw_betas)
+            return Rule(
+                real=arms.real, score=scores.by_memory, parameters=(arms.scale,), prepare=scores.draw_normals
+            )
+        return Rule(real=arms.real, score=scores.by_memory, prepare=scores.draw_betas)
 
 
 @dataclass(frozen=True)
@@ -142,7 +172,9 @@ class Gradient(Policy):
         number("alpha", self.alpha, 0, MAX_PARAMETER)
 
     def _rule(self, arms: Arms) -> Rule:
-        return _rule(np.float64, scores.by_memory, self.alpha, prepare=scores.follow_gradient)
+        return Rule(
+            real=np.float64, score=scores.by_memory, parameters=(self.alpha,), prepare=scores.follow_gradient
+        )
 
 
 @dataclass(frozen=True)
@@ -162,8 +194,13 @@ class ConstantStep(Policy):
         number("initial", self.initial, -MAX_PARAMETER, MAX_PARAMETER)
 
     def _rule(self, arms: Arms) -> Rule:
-        parts = {"exploration": indices.fixed_epsilon, "learn": scores.step_towards}
-        return _rule(np.float64, scores.by_memory, self.epsilon, self.alpha, self.initial, **parts)
+        return Rule(
+            real=np.float64,
+            score=scores.by_memory,
+            parameters=(self.epsilon, self.alpha, self.initial),
+            learn=scores.step_towards,
+            exploration=indices.fixed_epsilon,
+        )
 
 
 @dataclass(frozen=True)
@@ -175,12 +212,16 @@ class DiscountedUCB(Policy):
 
     def __post_init__(self) -> None:
         number("c", self.c, 0, MAX_PARAMETER)
-        if number("gamma", self.gamma, 0, 1) in (0, 1):
-            raise ValueError(f"gamma must be strictly between 0 and 1, not {self.gamma}")
+        strictly_between_0_and_1("gamma", self.gamma)
 
     def _rule(self, arms: Arms) -> Rule:
-        parts = {"prepare": scores.fade, "learn": scores.add_to_record}
-        return _rule(np.float64, scores.by_faded_record, self.c, self.gamma, **parts)
+        return Rule(
+            real=np.float64,
+            score=scores.by_faded_record,
+            parameters=(self.c, self.gamma),
+            prepare=scores.fade,
+            learn=scores.add_to_record,
+        )
 
 
 class IndexPolicy(Policy):
@@ -195,20 +236,31 @@ class IndexPolicy(Policy):
         function = own_function(index)
         if function is None:
             raise ValueError(f"index must be a function written with def or lambda, not {index!r}")
-        try:
-            inspect.signature(function).bind("mean", "n", "t", *parameters)
-        except TypeError as error:
-            wanted = f"(mean, n, t) and {len(parameters)} parameter(s)"
-            raise ValueError(f"{function.__name__} must take {wanted}: {error}") from None
+        _check_signature(function, len(parameters))
         refuse_randomness(function)
         self.index = function
         self.parameters = tuple(number(f"parameters[{i}]", value) for i, value in enumerate(parameters))
-        with contextlib.suppress(ArithmeticError, LookupError, ValueError), np.errstate(all="ignore"):
-            if not isinstance(sample := function(0.5, 2.0, 10.0, *self.parameters), Real | np.bool_):
-                raise TypeError(f"{function.__name__} must return a number, not {sample!r}")
+        _check_returns_number(function, self.parameters)
 
     def __repr__(self) -> str:
-        return f"IndexPolicy({', '.join([self.index.__name__, *map(repr, self.parameters)])})"
+        arguments = [self.index.__name__, *map(repr, self.parameters)]
+        return f"IndexPolicy({', '.join(arguments)})"
 
     def _rule(self, arms: Arms) -> Rule:
-        return _rule(np.float64, scores.by_index, *self.parameters, index=self.index)
+        return Rule(real=np.float64, score=scores.by_index, parameters=self.parameters, index=self.index)
+
+
+def _check_signature(index: Callable[..., object], parameter_count: int) -> None:
+    try:
+        inspect.signature(index).bind("mean", "n", "t", *range(parameter_count))
+    except TypeError as error:
+        wanted = f"(mean, n, t) and {parameter_count} parameter(s)"
+        raise ValueError(f"{index.__name__} must take {wanted}: {error}") from None
+
+
+def _check_returns_number(index: Callable[..., object], parameters: block.Parameters) -> None:
+    """Try one made-up state. An error there is let pass, since a run may never reach that state."""
+    with contextlib.suppress(ArithmeticError, LookupError, ValueError), np.errstate(all="ignore"):
+        sample = index(0.5, 2.0, 10.0, *parameters)
+        if not isinstance(sample, Real | np.bool_):
+            raise TypeError(f"{index.__name__} must return a number, not {sample!r}")

@@ -1,73 +1,79 @@
 """What the policies put into the kernel's slots: how an arm is scored, and what it remembers."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from numpy import int32
 
-from mathnotes.bandits.block import Parameters, Records
+from mathnotes.bandits.block import Parameters
 from mathnotes.bandits.indices import NEWTON_STEPS, first_guess, gain, newton
+from mathnotes.bandits.records import ArmRecord, ArmRecords, RunsRecord
 from mathnotes.kernels.bonus import ucb_bonus, ucb_index
 from mathnotes.kernels.compiler import single
 from mathnotes.kernels.elementary import expm1, log
 from mathnotes.kernels.fingerprint import slot
 from mathnotes.kernels.streams import REJECTED, gamma_if_accepted, gamma_if_sure, normal, uniform
+from mathnotes.kernels.types import ToFloat
 
-real: Callable[[Any], Any] = slot()
+real: ToFloat = slot()
 index: Callable[..., float] = slot()
 
 
-def nothing(*_: Any) -> None:
+def nothing(*_: object) -> None:
     """For a slot that a policy does not need."""
 
 
-def by_mean(arm: Any, lane: int, t: int, parameters: Parameters) -> Any:
+def by_mean(arm: ArmRecord, lane: int, t: int, parameters: Parameters) -> float:
     return arm.means[lane]
 
 
-def by_index(arm: Any, lane: int, t: int, parameters: Parameters) -> Any:
+def by_index(arm: ArmRecord, lane: int, t: int, parameters: Parameters) -> float:
     return real(index(arm.means[lane], real(arm.counts[lane]), real(t), *parameters))
 
 
-def by_memory(arm: Any, lane: int, t: int, parameters: Parameters) -> Any:
+def by_memory(arm: ArmRecord, lane: int, t: int, parameters: Parameters) -> float:
+    """The score that the policy's `prepare` or `learn` left in `memory`."""
     return arm.memory[lane]
 
 
-def remember_spread(arm: Any, lane: int, pay: Any, parameters: Parameters) -> None:
+def remember_spread(arm: ArmRecord, lane: int, pay: float, parameters: Parameters) -> None:
+    """Keep 1/√n in `memory`, for `by_spread`."""
     arm.memory[lane] = real(1) / np.sqrt(real(arm.counts[lane]))
 
 
-def by_spread(arm: Any, lane: int, t: int, parameters: Parameters) -> Any:
+def by_spread(arm: ArmRecord, lane: int, t: int, parameters: Parameters) -> float:
     """UCB among many arms: the bonus is that of a single pull, times the remembered 1/√n."""
     return arm.means[lane] + ucb_bonus(real(1), real(t), parameters[0]) * arm.memory[lane]
 
 
-def step_towards(arm: Any, lane: int, pay: Any, parameters: Parameters) -> None:
+def step_towards(arm: ArmRecord, lane: int, pay: float, parameters: Parameters) -> None:
+    """Move the value in `memory` a share alpha of the way to the reward."""
     _, alpha, initial = parameters
     before = arm.memory[lane] if arm.counts[lane] > 1 else initial
     arm.memory[lane] = before + alpha * (pay - before)
 
 
-def add_to_record(arm: Any, lane: int, pay: Any, parameters: Parameters) -> None:
+def add_to_record(arm: ArmRecord, lane: int, pay: float, parameters: Parameters) -> None:
     """`memory` is the mean of the rewards, each weighted by its share of `weights`."""
     arm.weights[lane] += 1
     arm.memory[lane] += (pay - arm.memory[lane]) / arm.weights[lane]
 
 
-def fade(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters) -> None:
+def fade(arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters) -> None:
+    """Multiply the weight of every past pull by gamma."""
     for arm in range(len(arms)):
         for lane in range(lanes):
             arms[arm].weights[lane] *= parameters[1]
 
 
-def by_faded_record(arm: Any, lane: int, t: int, parameters: Parameters) -> Any:
+def by_faded_record(arm: ArmRecord, lane: int, t: int, parameters: Parameters) -> float:
+    """Discounted UCB: the weighted mean, with the faded counts in place of n and t."""
     c, gamma = parameters
     remembered = (1 - gamma ** real(t)) / (1 - gamma)
     return real(ucb_index(arm.memory[lane], max(arm.weights[lane], 1e-300), remembered, c))
 
 
-def solve_bounds(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters) -> None:
+def solve_bounds(arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters) -> None:
     """KL-UCB, with y in `weights`. Each step is a short loop, so that the processor overlaps its turns."""
     clock = real(np.log(t))
     for i in range(len(arms)):
@@ -91,12 +97,12 @@ def solve_bounds(arms: Records, runs: Any, lanes: int, t: int, parameters: Param
 
 
 @single
-def inside(mean: Any) -> Any:
+def inside(mean: float) -> float:
     """The nearest chance that is neither 0 nor 1."""
     return min(max(mean, 1e-20), 0.99999994)
 
 
-def draw_normals(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters) -> None:
+def draw_normals(arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters) -> None:
     """A draw from each Gaussian arm's posterior under a flat prior."""
     for i in range(len(arms)):
         for lane in range(lanes):
@@ -104,7 +110,7 @@ def draw_normals(arms: Records, runs: Any, lanes: int, t: int, parameters: Param
             arms[i].memory[lane] = arms[i].means[lane] + spread * normal(runs.streams, lane)
 
 
-def draw_betas(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters) -> None:
+def draw_betas(arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters) -> None:
     """A Beta(1 + wins, 1 + losses) is X / (X + Y) for two gamma draws, and X / Y ranks alike."""
     for i in range(len(arms)):
         for side in range(2):
@@ -114,7 +120,7 @@ def draw_betas(arms: Records, runs: Any, lanes: int, t: int, parameters: Paramet
                 arms[i].memory[lane] = arms[i].memory[lane] / gamma if side else gamma
 
 
-def draw_gammas(arm: Any, runs: Any, lanes: int, side: int) -> None:
+def draw_gammas(arm: ArmRecord, runs: RunsRecord, lanes: int, side: int) -> None:
     """Every lane takes the quick test at once; the few that it leaves go on one by one."""
     xs, us = runs.spare[0], runs.spare[1]
     for lane in range(lanes):
@@ -136,13 +142,14 @@ def draw_gammas(arm: Any, runs: Any, lanes: int, side: int) -> None:
         runs.best[lane] = gamma
 
 
-def gamma_shape(arm: Any, lane: int, side: int) -> Any:
+def gamma_shape(arm: ArmRecord, lane: int, side: int) -> float:
+    """1 + the arm's wins for side 0, and 1 + its losses for side 1."""
     wins, n = arm.totals[lane], arm.counts[lane]
-    return real(int32(1 + (n - wins if side else wins)))
+    return real(int32(1 + (n - wins if side else wins)))  # type: ignore[arg-type]
 
 
 @single
-def follow_gradient(arms: Records, runs: Any, lanes: int, t: int, parameters: Parameters) -> None:
+def follow_gradient(arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters) -> None:
     """Move the preferences in `weights` by the last reward, then draw an arm by their softmax."""
     top, total, earned = runs.best, runs.spare[0], runs.spare[1]
     for lane in range(lanes):
@@ -155,7 +162,7 @@ def follow_gradient(arms: Records, runs: Any, lanes: int, t: int, parameters: Pa
         for lane in range(lanes):
             arms[i].memory[lane] = max(arms[i].weights[lane] - top[lane], -80.0)
         for lane in range(lanes):
-            arms[i].memory[lane] = 1.0 + expm1(np.float32(arms[i].memory[lane]))
+            arms[i].memory[lane] = 1.0 + expm1(np.float32(arms[i].memory[lane]))  # type: ignore[arg-type]
         for lane in range(lanes):
             total[lane] += arms[i].memory[lane]
     for i in range(len(arms) if t > len(arms) + 1 else 0):

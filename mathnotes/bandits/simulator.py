@@ -9,14 +9,18 @@ from numpy.typing import NDArray
 from mathnotes.arguments import MAX_SEED, whole, within_memory
 from mathnotes.bandits.arms import Arms
 from mathnotes.bandits.batch import Batch
-from mathnotes.bandits.block import LANES, VECTOR
 from mathnotes.bandits.policies import Policy
+from mathnotes.bandits.records import LANES, VECTOR
 from mathnotes.bandits.result import Result, Trace
-from mathnotes.kernels.threads import Progress, in_parallel, split
+from mathnotes.kernels.threads import Progress, in_parallel, round_up, split
 
 MAX_HORIZON = 10**9  # counts are int32
-MAX_RUNS = MAX_CHECKPOINTS = 10**7
+MAX_RUNS = 10**7
+MAX_CHECKPOINTS = 10**7
 FEW_RUNS = 4  # up to here, runs of a long horizon go one at a time
+LONG_HORIZON = 100_000
+VISITS_PER_CALL = 50_000  # Runs with fewer arm visits share a call of the kernel with other blocks.
+MAX_BLOCKS_PER_CALL = 64
 
 
 def simulate(
@@ -41,22 +45,46 @@ def simulate(
     seed = whole("seed", seed, 0, MAX_SEED)
     times = _times(checkpoints, horizon)
     within_memory(result_size(arms, runs, len(times)), "runs or checkpoints")
-    regrets, early_regrets = np.zeros((len(times), runs)), np.empty(runs)
+
+    regrets = np.zeros((len(times), runs))
+    early_regrets = np.empty(runs)
     pulls, late_pulls = np.empty((2, len(arms), runs), np.int32)
-    blocks = min(max(1, 50_000 // (horizon * len(arms))), 64)  # short runs share the cost of a call
-    most, multiple = (1, 1) if runs <= FEW_RUNS and horizon > 100_000 else (blocks * LANES, VECTOR)
+
+    if runs <= FEW_RUNS and horizon > LONG_HORIZON:
+        vector = 1
+        runs_per_batch = 1
+    else:
+        vector = VECTOR
+        runs_per_batch = _blocks_per_call(arms, horizon) * LANES
 
     def play(piece: slice) -> Iterator[int]:
         count = piece.stop - piece.start
-        batch = Batch(arms, policy, seed, piece.start, -(-count // multiple) * multiple, times, regrets)
-        yield from (steps * count for steps in batch.advance_to(horizon // 2))
-        late_pulls[:, piece], early_regrets[piece] = batch.field("counts")[:, :count], batch.regret()[:count]
-        yield from (steps * count for steps in batch.advance_to(horizon))
+        lanes = round_up(count, vector)
+        batch = Batch(arms, policy, seed=seed, first=piece.start, lanes=lanes, times=times, regrets=regrets)
+        for steps in batch.advance_to(horizon // 2):
+            yield steps * count
+        early_pulls = batch.field("counts")[:, :count].copy()
+        early_regrets[piece] = batch.regret()[:count]
+        for steps in batch.advance_to(horizon):
+            yield steps * count
         pulls[:, piece] = batch.field("counts")[:, :count]
+        late_pulls[:, piece] = pulls[:, piece] - early_pulls
 
-    in_parallel(play, split(runs, most=most, steps=runs * horizon, multiple=multiple), progress)
-    np.subtract(pulls, late_pulls, out=late_pulls)
-    return Result(arms, times, regrets.T, pulls.T, late_pulls.T, regrets[-1] - early_regrets)
+    pieces = split(runs, most=runs_per_batch, steps=runs * horizon, multiple=vector)
+    in_parallel(play, pieces, progress)
+    return Result(
+        arms=arms,
+        times=times,
+        regrets=regrets.T,
+        pulls=pulls.T,
+        late_pulls=late_pulls.T,
+        late_regrets=regrets[-1] - early_regrets,
+    )
+
+
+def _blocks_per_call(arms: Arms, horizon: int) -> int:
+    blocks = VISITS_PER_CALL // (horizon * len(arms))
+    return min(max(1, blocks), MAX_BLOCKS_PER_CALL)
 
 
 def result_size(arms: Arms, runs: int, checkpoints: int) -> int:
@@ -69,11 +97,15 @@ def trace(arms: Arms, policy: Policy, *, times: Iterable[int], seed: int = 0) ->
     _check(arms, policy)
     steps = _steps("time", times, len(arms), MAX_HORIZON)
     within_memory(12 * len(steps) * len(arms), "times")
-    batch = Batch(arms, policy, whole("seed", seed, 0, MAX_SEED), 0, VECTOR)
-    counts, totals = np.empty((len(steps), len(arms)), np.int32), np.empty((len(steps), len(arms)))
+    seed = whole("seed", seed, 0, MAX_SEED)
+    batch = Batch(arms, policy, seed=seed, first=0, lanes=VECTOR)
+    counts = np.empty((len(steps), len(arms)), np.int32)
+    totals = np.empty((len(steps), len(arms)))
     for row, t in enumerate(steps.tolist()):
-        list(batch.advance_to(t))
-        counts[row], totals[row] = batch.field("counts")[:, 0], batch.field("totals")[:, 0]
+        for _ in batch.advance_to(t):
+            pass
+        counts[row] = batch.field("counts")[:, 0]
+        totals[row] = batch.field("totals")[:, 0]
     return Trace(steps, counts, totals / counts)
 
 
@@ -85,6 +117,7 @@ def _check(arms: Arms, policy: Policy) -> None:
 
 
 def _times(checkpoints: Iterable[int] | None, horizon: int) -> NDArray[np.int64]:
+    """The steps at which regret is kept, which end with the horizon."""
     if checkpoints is None:
         count = min(horizon, 100)
         return np.arange(1, count + 1) * horizon // count
@@ -92,7 +125,10 @@ def _times(checkpoints: Iterable[int] | None, horizon: int) -> NDArray[np.int64]
 
 
 def _steps(name: str, steps: Iterable[int], low: int, high: int) -> NDArray[np.int64]:
-    listed = steps if isinstance(steps, Sized) else list(itertools.islice(steps, MAX_CHECKPOINTS + 1))
-    if len(listed) > MAX_CHECKPOINTS:
+    """The `steps` checked, sorted and without repeats."""
+    if not isinstance(steps, Sized):
+        steps = list(itertools.islice(steps, MAX_CHECKPOINTS + 1))  # An iterator may be endless.
+    if len(steps) > MAX_CHECKPOINTS:
         raise ValueError(f"there are over {MAX_CHECKPOINTS:,} {name}s; use fewer")
-    return np.unique(np.array([whole(f"each {name}", t, low, high) for t in listed], np.int64))
+    checked = [whole(f"each {name}", t, low, high) for t in steps]
+    return np.unique(np.array(checked, np.int64))

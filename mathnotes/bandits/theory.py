@@ -1,4 +1,4 @@
-"""Closed forms to hold the simulations against."""
+"""Closed forms to compare the simulations with."""
 
 from mathnotes.arguments import number
 from mathnotes.bandits.arms import Arms, Changing, RandomGaussian
@@ -17,8 +17,8 @@ def epsilon_ceiling(arms: Arms, epsilon: float) -> float:
 def lai_robbins(arms: Arms) -> float:
     """Σ gap / KL(arm, best arm): the limit below which no consistent policy's regret / ln T can stay."""
     best = float(_fixed(arms).means.max())
-    divergences = [(best - mean, arms._divergence(mean, best)) for mean in arms.means.tolist() if mean < best]
-    return sum(gap / divergence for gap, divergence in divergences)
+    worse_means = [mean for mean in arms.means.tolist() if mean < best]
+    return sum((best - mean) / arms._divergence(mean, best) for mean in worse_means)
 
 
 def _fixed(arms: Arms) -> Arms:

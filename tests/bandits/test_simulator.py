@@ -18,10 +18,10 @@ from mathnotes.bandits import (
     Gaussian,
     IndexPolicy,
     Thompson,
-    block,
     epsilon_ceiling,
     epsilon_slope,
     lai_robbins,
+    records,
     scores,
     simulate,
     trace,
@@ -110,7 +110,7 @@ def test_ucb1_is_ucb_with_root_two():
 def test_the_klucb_index_solves_its_equation(n, share, others):
     mean, t = np.float32(round(share * n) / n), n + others
     exact = upper_bound(float(mean), math.log(t) / n)
-    arms, runs = (np.zeros(1, record) for record in block.layout(np.float32, np.int32, np.uint32))
+    arms, runs = (np.zeros(1, record) for record in records.layout(np.float32, np.int32, np.uint32))
     arms["means"], arms["counts"] = mean, n
     compiled(scores.solve_bounds, real=np.float32)(arms, runs[0], 1, t, ())
     found = arms["memory"][0, 0]
