@@ -16,6 +16,7 @@ pytestmark = pytest.mark.slow
 
 # The quick tests have run on this one.
 OTHER_PYTHONS = [f"3.{minor}" for minor in range(11, 15) if minor != sys.version_info.minor]
+AUTHOR = "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"
 
 
 def call(*command, cwd):
@@ -44,8 +45,7 @@ def source(tmp_path):
         if (ROOT / name).is_file():
             (tmp_path / "source" / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, tmp_path / "source" / name)
-    author = "-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"
-    for command in ("init",), ("add", "."), (*author, "commit", "-m", "Copy"):
+    for command in ("init",), ("add", "."), (*AUTHOR, "commit", "-m", "Copy"):
         call("git", *command, cwd=tmp_path / "source")
     return tmp_path / "source"
 
@@ -130,6 +130,13 @@ def test_a_new_site_installs_from_its_requirements_and_builds(form, source, tmp_
     )
     call(tools / "mkdocs", "build", "--strict", cwd=site)
     assert 'class="claim"' in (site / "site/notes/dice/index.html").read_text(encoding="utf-8")
+
+    if form == "git":  # A wheel is one release, so only a repository has a later one.
+        settings = source / "pyproject.toml"
+        settings.write_text(re.sub(r'(?m)^version = ".*"', 'version = "99.0"', settings.read_text()))
+        call("git", *AUTHOR, "commit", "-am", "Release", cwd=source)
+        call(tools / "pip", "install", "--upgrade", "-r", "requirements.txt", cwd=site)
+        assert "99.0" in call(tools / "mathnotes", "--version", cwd=site)
 
 
 def test_a_site_builds_and_previews_under_properdocs(project, tmp_path):

@@ -52,9 +52,10 @@ def assert_coin_is_whole(project):
 
 
 def test_the_guides_examples_and_the_template_build_and_pass_the_checks(project):
-    add_coin(
-        project, *examples(MANUAL / "writing.md", "python"), *examples(MANUAL / "writing.md", "markdown")
-    )
+    (experiment,) = examples(MANUAL / "first-note.md", "python")
+    (note,) = examples(MANUAL / "first-note.md", "markdown")
+    (lab,) = examples(MANUAL / "writing.md", "markdown")
+    add_coin(project, experiment, note, lab)
     project.write("docs/notes/dice.py", *examples(MANUAL / "importing.md", "python"))
     project.write("docs/notes/dice.md", *examples(MANUAL / "importing.md", "markdown"))
     project.write("docs/notes/untidy.py", "import os;x=1")
