@@ -16,5 +16,6 @@ def jobs() -> list[Job]:
     """A font depends only on this folder's code and on the versions of its sources, so it is cut once."""
     code = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
     version = cache.digest(*code, *map(importlib.metadata.version, SOURCES))
-    file, target = "mathnotes/publish/fonts/cutting.py", "mathnotes.publish.fonts.cutting:cut"
+    file = "mathnotes/publish/fonts/cutting.py"
+    target = "mathnotes.publish.fonts.cutting:cut"
     return [Job(f"font-{name}", file, target, [name, version], time_limit=600, pure=True) for name in NAMES]

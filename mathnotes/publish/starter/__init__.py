@@ -9,8 +9,10 @@ from mathnotes.publish import origin
 
 TEMPLATES = Path(__file__).with_name("templates")
 FIRST_NOTE = "dice"
+SLUG = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")  # lower-case words joined by hyphens
 
 Files = dict[Path, str]
+"""The text of each file that is to be written."""
 
 
 def site(root: Path) -> Files:
@@ -28,7 +30,7 @@ def site(root: Path) -> Files:
 def note(root: Path, docs: Path, slug: str) -> Files:
     """Its experiment lies beside it, except in a checkout of mathnotes, which keeps them in the package."""
     module = slug.replace("-", "_")
-    if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", slug) or keyword.iskeyword(module) or slug == "index":
+    if not SLUG.fullmatch(slug) or keyword.iskeyword(module) or slug == "index":
         raise ValueError(f"{slug!r} cannot be a slug; use lower-case words and hyphens, as in coin-toss")
     if cache.is_checkout(root):
         folder = root / "mathnotes" / "experiments"

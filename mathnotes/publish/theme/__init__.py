@@ -14,7 +14,7 @@ SEARCH = ("minisearch/index.js", "search-words.js", "search.js")  # the scripts 
 
 @functools.cache
 def files() -> dict[str, bytes]:
-    """By their address in the site."""
+    """The content of our own assets and of those from npm, by their address in the site."""
     paths = {path.name: path for path in Path(__file__).with_name("assets").iterdir()}
     paths["katex/katex.min.css"] = NPM / "katex/dist/katex.min.css"
     paths["katex/LICENSE.txt"] = NPM / "katex/LICENSE"
