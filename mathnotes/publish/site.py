@@ -9,7 +9,7 @@ from mathnotes.problem import Problem
 from mathnotes.publish import fonts, theme
 from mathnotes.publish.jobs.job import Job, Outcome
 from mathnotes.publish.link import book, foreign
-from mathnotes.publish.link.linking import RESULTS
+from mathnotes.publish.link.targets import RESULTS
 from mathnotes.publish.read import citations
 from mathnotes.publish.read.document import Document
 from mathnotes.publish.read.reading import read

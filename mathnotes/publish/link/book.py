@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from mathnotes.publish.link import linking
 from mathnotes.publish.link.chapters import Binding, BoundNote, anchor_in_book, chapter_anchor, rebind
+from mathnotes.publish.link.facts import frozen_facts
 from mathnotes.publish.read.document import Document
 from mathnotes.publish.read.order import in_order, is_section
 from mathnotes.publish.render import blocks, citing
@@ -17,6 +17,10 @@ from mathnotes.publish.render.world import Settings, World, short
 CONTENTS = "contents"
 BARE_COVER = "@page :first{@bottom-right{content:none}}"
 HOW_TO_PRINT = "모든 노트를 차례대로 묶었다. 브라우저에서 인쇄하면 A4 책이 된다."
+COVER = Markup('<header class="cover"><h1>{title}</h1>{lines}<p class="how">{how}</p></header>')
+CONTENTS_LIST = Markup(
+    '<nav class="book-contents" aria-labelledby="{id}"><h1 id="{id}">차례</h1><ol>{items}</ol></nav>'
+)
 
 
 class Chapter(NamedTuple):
@@ -34,25 +38,20 @@ class Chapter(NamedTuple):
 
 
 def bind(book: Document, world: World, pages: Mapping[str, Page]) -> Page:
+    """The book: a cover, the contents, a chapter for each note, and one bibliography for them all."""
     chapters = _chapters(world, pages)
-    entries = {entry.anchor: entry for chapter in chapters for entry in chapter.page.entries}
-    bound_notes = tuple(
-        BoundNote(each.note.source.url, each.number, each.label, each.page.sources_anchor)
-        for each in chapters
-    )
-    binding = Binding(book.source.url, bound_notes, frozenset(entries))
+    entries = _cited_works(chapters)
+    binding = _binding(book, chapters, entries)
+
     bound = Page(top=_cover(world.settings), headings=[Heading(2, CONTENTS, "차례")])
-    parts = [_contents(chapters, bool(entries))]
-    footers = [BARE_COVER]
+    parts = [_print_style(chapters), _contents(chapters, has_sources=bool(entries))]
     for chapter in chapters:
         parts.append(_chapter(chapter, binding, world))
         bound.headings.append(Heading(2, chapter_anchor(chapter.number), chapter.heading))
         bound.files |= chapter.page.files
         bound.jobs |= chapter.page.jobs
-        footers.append(_footer(chapter))
-    parts.insert(0, f"<style>{''.join(footers)}</style>")
     if entries:
-        parts.append(_bibliography(list(entries.values())))
+        parts.append(_bibliography(entries))
         bound.headings.append(Heading(2, citing.ANCHOR, citing.TITLE))
     bound.body = "".join(parts)
     bound.anchors = {heading.anchor: "" for heading in bound.headings}
@@ -74,56 +73,83 @@ def _chapters(world: World, pages: Mapping[str, Page]) -> list[Chapter]:
     return chapters
 
 
+def _cited_works(chapters: Sequence[Chapter]) -> list[Entry]:
+    """A work that several chapters cite is listed once."""
+    by_anchor = {}
+    for chapter in chapters:
+        for entry in chapter.page.entries:
+            by_anchor[entry.anchor] = entry
+    return list(by_anchor.values())
+
+
+def _binding(book: Document, chapters: Sequence[Chapter], entries: Sequence[Entry]) -> Binding:
+    notes = []
+    for chapter in chapters:
+        url = chapter.note.source.url
+        notes.append(BoundNote(url, chapter.number, chapter.label, chapter.page.sources_anchor))
+    references = frozenset(entry.anchor for entry in entries)
+    return Binding(book.source.url, tuple(notes), references)
+
+
 def _cover(settings: Settings) -> str:
     lines = [settings.description, settings.author, settings.site_url]
-    return str(
-        Markup('<header class="cover"><h1>{}</h1>{}<p class="how">{}</p></header>').format(
-            settings.title,
-            blocks.join(Markup("<p>{}</p>").format(line) for line in lines if line),
-            HOW_TO_PRINT,
-        )
-    )
+    paragraphs = [Markup("<p>{}</p>").format(line) for line in lines if line]
+    return str(COVER.format(title=settings.title, lines=blocks.join(paragraphs), how=HOW_TO_PRINT))
 
 
-def _contents(chapters: Sequence[Chapter], has_sources: bool) -> str:
-    item = Markup('<li><a href="#{}">{}</a>{}</li>')
+def _contents(chapters: Sequence[Chapter], *, has_sources: bool) -> str:
     items = []
     for chapter in chapters:
-        parts = []
-        for heading in chapter.page.headings:
-            if heading.level == 2 and heading.anchor != chapter.page.sources_anchor:
-                parts.append(
-                    item.format(quote(anchor_in_book(heading.anchor, chapter.number)), heading.text, "")
-                )
-        inner = Markup("<ul>{}</ul>").format(blocks.join(parts))
-        items.append(item.format(chapter_anchor(chapter.number), chapter.heading, inner))
+        items.append(_contents_item(chapter_anchor(chapter.number), chapter.heading, _section_list(chapter)))
     if has_sources:
-        items.append(item.format(citing.ANCHOR, citing.TITLE, ""))
-    whole = Markup(
-        '<nav class="book-contents" aria-labelledby="{0}"><h1 id="{0}">차례</h1><ol>{1}</ol></nav>'
-    )
-    return str(whole.format(CONTENTS, blocks.join(items)))
+        items.append(_contents_item(citing.ANCHOR, citing.TITLE))
+    return str(CONTENTS_LIST.format(id=CONTENTS, items=blocks.join(items)))
+
+
+def _section_list(chapter: Chapter) -> Markup:
+    items = []
+    for heading in chapter.page.headings:
+        if heading.level == 2 and heading.anchor != chapter.page.sources_anchor:
+            anchor = anchor_in_book(heading.anchor, chapter.number)
+            items.append(_contents_item(quote(anchor), heading.text))
+    return Markup("<ul>{}</ul>").format(blocks.join(items))
+
+
+def _contents_item(anchor: str, text: str, inner_list: str = "") -> Markup:
+    return Markup('<li><a href="#{}">{}</a>{}</li>').format(anchor, text, inner_list)
 
 
 def _chapter(chapter: Chapter, binding: Binding, world: World) -> str:
-    note, page = chapter.note, chapter.page
+    note = chapter.note
+    page = chapter.page
     top = page.top
     if not top and "<h1" not in page.body:
         top = str(Markup("<h1>{}</h1>").format(chapter.title))
-    facts = blocks.facts(linking.frozen_facts(world, note, page))
-    html = rebind(f"{top}{facts}{page.body.replace(page.sources, '')}", note.source.url, binding)
+    facts = blocks.facts(frozen_facts(world, note, page))
+    body = page.body.replace(page.sources, "")  # The book has one bibliography for all the notes.
+    html = rebind(f"{top}{facts}{body}", note.source.url, binding)
     attributes = {"class": "chapter", "id": chapter_anchor(chapter.number)}
     if "lang" in note.meta:
         attributes["lang"] = note.meta["lang"]
-    return f'{blocks.tag("section", attributes)}<p class="chapter-number">{chapter.label}</p>{html}</section>'
+    start = blocks.tag("section", attributes)
+    return f'{start}<p class="chapter-number">{chapter.label}</p>{html}</section>'
+
+
+def _print_style(chapters: Sequence[Chapter]) -> str:
+    footers = "".join(_footer(chapter) for chapter in chapters)
+    return f"<style>{BARE_COVER}{footers}</style>"
 
 
 def _footer(chapter: Chapter) -> str:
     """CSS that names the chapter at the foot of each of its printed pages."""
     name = chapter_anchor(chapter.number)
-    text = "".join(f"\\{ord(character):06x}" for character in short(chapter.heading))  # so that it stays text
-    return f'#{name}{{page:{name}}}@page {name}{{@bottom-left{{content:"{text}"}}}}'
+    # Every character is escaped, so that none can end the string or the style element.
+    text = "".join(f"\\{ord(character):06x}" for character in short(chapter.heading))
+    name_the_pages = f"#{name}{{page:{name}}}"
+    fill_their_foot = f'@page {name}{{@bottom-left{{content:"{text}"}}}}'
+    return name_the_pages + fill_their_foot
 
 
 def _bibliography(entries: Sequence[Entry]) -> str:
-    return f'<section class="chapter" id="{citing.ANCHOR}"><h1>{citing.TITLE}</h1>{citing.listing(entries)}</section>'
+    listing = citing.listing(entries)
+    return f'<section class="chapter" id="{citing.ANCHOR}"><h1>{citing.TITLE}</h1>{listing}</section>'

@@ -22,24 +22,42 @@ def withheld(
     A file is used if one of the `pages` shows it or links to it, if mkdocs.yml has `named` it, or if a file
     that is published refers to it.
     """
-    folders = [posixpath.dirname(draft.source.uri) for draft in drafts]
-    folders = [*PRIVATE_FOLDERS, *(f"{folder}/" for folder in folders if folder)]
-    mentioned = {name for draft in drafts for name in _file_names(draft)}
-    private = {uri for uri in files if uri.startswith(tuple(folders))}
-    # Zotero writes paths and private notes into a bibliography.
-    private |= {uri for uri in files if uri.endswith(".bib")}
-    private |= {
-        uri for uri in files if posixpath.basename(uri) in mentioned and not uri.startswith("assets/")
-    }
+    private = _private(files, drafts)
+    used = [*named, *(files.keys() - private)]
+    for page in pages:
+        used += [link.target for link in page.links]
+    return private - _reachable(used, files)
 
-    waiting = [*named, *(link.target for page in pages for link in page.links), *(files.keys() - private)]
+
+def _private(files: Iterable[str], drafts: Collection[Document]) -> set[str]:
+    """The files that are published only if something uses them."""
+    folders: tuple[str, ...] = PRIVATE_FOLDERS
+    mentioned = set()
+    for draft in drafts:
+        folder = posixpath.dirname(draft.source.uri)
+        if folder:
+            folders += (f"{folder}/",)
+        mentioned |= _file_names(draft)
+
+    private = set()
+    for uri in files:
+        is_bibliography = uri.endswith(".bib")  # Zotero writes paths and private notes into one.
+        belongs_to_draft = posixpath.basename(uri) in mentioned and not uri.startswith("assets/")
+        if uri.startswith(folders) or is_bibliography or belongs_to_draft:
+            private.add(uri)
+    return private
+
+
+def _reachable(used: Iterable[str], files: Mapping[str, Path]) -> set[str]:
+    """The `used` files, those that they refer to, and so on."""
+    waiting = list(used)
     published = set()
     while waiting:
         uri = waiting.pop()
         if uri in files and uri not in published:
             published.add(uri)
             waiting += _references(uri, files[uri])
-    return private - published
+    return published
 
 
 def _file_names(draft: Document) -> set[str]:
@@ -49,13 +67,24 @@ def _file_names(draft: Document) -> set[str]:
         typed |= {str(value) for value in token.attrs.values()}
         if token.type == "html_inline":
             typed |= set(addresses.in_html(token.content))
-    return {posixpath.basename(unquote(each).replace("\\", "/").partition("#")[0]) for each in typed}
+    return {_file_name(address) for address in typed}
+
+
+def _file_name(address: str) -> str:
+    path = unquote(address).replace("\\", "/")
+    path, _, _ = path.partition("#")
+    return posixpath.basename(path)
 
 
 def _references(uri: str, path: Path) -> list[str]:
+    """The uris that a file loads or links to."""
     if not uri.lower().endswith(REFERRING):
         return []
     text = path.read_text(encoding="utf-8", errors="replace")
-    typed = [*addresses.in_html(text), *addresses.in_attribute("style", text)]
-    paths = (unquote(each.partition("#")[0].partition("?")[0]) for each in typed)
-    return [posixpath.normpath(posixpath.join(posixpath.dirname(uri), each)) for each in paths]
+    folder = posixpath.dirname(uri)
+    targets = []
+    for address in addresses.in_html(text) + addresses.in_attribute("style", text):
+        without_anchor, _, _ = address.partition("#")
+        relative, _, _ = without_anchor.partition("?")
+        targets.append(posixpath.normpath(posixpath.join(folder, unquote(relative))))
+    return targets

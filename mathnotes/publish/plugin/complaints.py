@@ -30,7 +30,9 @@ class _Listener(logging.Handler):
 
 
 def during(build: Callable[[], None], config: Path) -> Heard:
-    logger, listener = logging.getLogger(PROGRAM), _Listener()
+    """Call `build`, and turn what MkDocs logs or raises into Problems of the file `config`."""
+    logger = logging.getLogger(PROGRAM)
+    listener = _Listener()
     logger.addHandler(listener)
     failure = ""
     try:

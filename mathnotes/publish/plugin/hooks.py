@@ -5,12 +5,15 @@ any other, so those calls are held back and made here: all for the Markdown firs
 """
 
 from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
 from mathnotes.problem import Problem
+from mathnotes.publish.options import problem_at
 from mathnotes.publish.read.document import Document
 from mathnotes.publish.read.source import FIELDS
 
@@ -23,6 +26,8 @@ BLOG = (
 
 
 def hold_back(config: MkDocsConfig, uris: Collection[str]) -> None:
+    """Keep MkDocs from calling the hooks for the Markdown and the HTML of these pages."""
+
     def except_for_ours(event: Callable[..., str]) -> Callable[..., str]:
         def call(text: str, *, page: Page, **others: object) -> str:
             if page.file.src_uri in uris:
@@ -59,9 +64,9 @@ def fields_set_too_late(document: Document, page: Page) -> Iterator[Problem]:
             yield document.field_problem(name, message)
 
 
-def has_blog(config: MkDocsConfig) -> bool:
-    """The plugin may be there several times, each with a number after its name."""
-    return any(
-        name.startswith("material/blog") and plugin.config["enabled"]
-        for name, plugin in config.plugins.items()
-    )
+def refuse_blog(config: MkDocsConfig) -> None:
+    """Raises PluginError if Material's blog is on. It may be listed several times, with a number after its name."""
+    for name, plugin in config.plugins.items():
+        if name.startswith("material/blog") and plugin.config["enabled"]:
+            problem = problem_at(Path(config.config_file_path), ["plugins", "blog"], BLOG)
+            raise PluginError(str(problem))
