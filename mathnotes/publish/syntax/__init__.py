@@ -8,9 +8,10 @@ import functools
 import importlib
 import pkgutil
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import cast
 
 from markdown_it import MarkdownIt
+from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
 from mathnotes.publish.syntax import lines, rules
@@ -18,24 +19,27 @@ from mathnotes.publish.syntax import lines, rules
 
 @functools.cache
 def parser() -> MarkdownIt:
-    md = MarkdownIt("commonmark", {"xhtmlOut": False, "tasklists": True, "maxNesting": 60}).enable(
-        "strikethrough"
-    )
+    md = MarkdownIt("commonmark", {"xhtmlOut": False, "tasklists": True, "maxNesting": 60})
+    md.enable("strikethrough")
     lines.install(md)
-    for module in pkgutil.iter_modules(rules.__path__):
-        importlib.import_module(f"{rules.__name__}.{module.name}").plugin(md)
+    for found in pkgutil.iter_modules(rules.__path__):
+        module = importlib.import_module(f"{rules.__name__}.{found.name}")
+        module.plugin(md)
     return md
 
 
 def parse(text: str, *, inline: bool = False, directives: bool = True) -> list[Token]:
     """Without `directives`, `{{ }}` is text, as it must be in what a program printed."""
-    return (parser().parseInline if inline else parser().parse)(text, {"directives": directives})
+    env = {"directives": directives}
+    if inline:
+        return parser().parseInline(text, env)
+    return parser().parse(text, env)
 
 
 def draw(tokens: Sequence[Token], at: int) -> str:
-    """The HTML of one token, by its rule's own means."""
+    """The HTML of one token, from the render rule of its type."""
     md = parser()
-    renderer: Any = md.renderer
+    renderer = cast(RendererHTML, md.renderer)
     rule = renderer.rules.get(tokens[at].type, renderer.renderToken)
     return str(rule(tokens, at, md.options, {}))
 

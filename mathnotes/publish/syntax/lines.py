@@ -1,54 +1,71 @@
-"""Gives inline tokens their lines, which markdown-it keeps for blocks alone, and helps rules to read lines."""
+"""Gives inline tokens their lines, which markdown-it keeps for blocks alone, and has helpers for the rules."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from markdown_it import MarkdownIt
+from markdown_it.ruler import RuleOptionsType
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
-INTERRUPTS: Any = {"alt": ["paragraph", "reference", "blockquote", "list"]}
-"""For a block rule that needs no blank line before it."""
+INTERRUPTS: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "list"]}
+"""The options of a block rule that needs no blank line before it."""
 
 
-class _State(StateInline):
-    first = counted = 0  # the line of the position `counted`
+class _StateWithLines(StateInline):
+    """Gives each token that is pushed the line of the current position."""
+
+    # Lines are counted on from the last position whose line is known, so a paragraph is scanned only once.
+    known_position = 0
+    known_line = 0
 
     def line(self) -> int:
-        low, high = sorted((self.counted, self.pos))
-        self.first += self.src.count("\n", low, high) * (1 if self.pos > self.counted else -1)
-        self.counted = self.pos
-        return self.first
+        if self.pos > self.known_position:
+            self.known_line += self.src.count("\n", self.known_position, self.pos)
+        else:
+            self.known_line -= self.src.count("\n", self.pos, self.known_position)
+        self.known_position = self.pos
+        return self.known_line
 
     def push(self, ttype: str, tag: str, nesting: Literal[-1, 0, 1]) -> Token:
         token = super().push(ttype, tag, nesting)
-        token.map = [line := self.line(), line + 1]
+        line = self.line()
+        token.map = [line, line + 1]
         return token
 
 
 def install(md: MarkdownIt) -> None:
-    def parse(src: str, md: MarkdownIt, env: Any, tokens: list[Token]) -> list[Token]:
-        state, outer = _State(src, md, env, tokens), env.get("inside")  # an image's text is parsed on its own
-        state.first, env["inside"] = outer.line() if outer else env["line"], state
-        md.inline.tokenize(state)
-        for rule in md.inline.ruler2.getRules(""):
-            rule(state)
-        env["inside"] = outer
-        return state.tokens
+    """Replace markdown-it's inline parser by one that keeps track of lines."""
+    md.inline.parse = _parse_inline  # type: ignore[method-assign]
+    md.core.ruler.at("inline", _parse_inline_tokens)
 
-    def inline(state: StateCore) -> None:
-        for token in state.tokens:
-            if token.type == "inline":
-                state.env["line"], token.children = token.map[0] if token.map else 0, []
-                parse(token.content, md, state.env, token.children)
 
-    md.inline.parse = parse  # type: ignore[method-assign]
-    md.core.ruler.at("inline", inline)
+def _parse_inline_tokens(state: StateCore) -> None:
+    for token in state.tokens:
+        if token.type == "inline":
+            state.env["line"] = token.map[0] if token.map else 0
+            token.children = []
+            _parse_inline(token.content, state.md, state.env, token.children)
+
+
+def _parse_inline(src: str, md: MarkdownIt, env: EnvType, tokens: list[Token]) -> list[Token]:
+    # An image's text is parsed by a nested call, which starts on the line that the outer one has reached.
+    outer = env.get("inside")
+    state = _StateWithLines(src, md, env, tokens)
+    state.known_line = outer.line() if outer else env["line"]
+
+    env["inside"] = state
+    md.inline.tokenize(state)
+    for rule in md.inline.ruler2.getRules(""):
+        rule(state)
+    env["inside"] = outer
+    return state.tokens
 
 
 def line_of(token: Token) -> int:
-    """Counted from 1."""
+    """The token's first line, counted from 1."""
     return token.map[0] + 1 if token.map else 1
 
 
@@ -58,37 +75,79 @@ def text_of(state: StateBlock, line: int) -> str:
 
 
 def ends_paragraph(state: StateBlock, line: int) -> bool:
-    if state.isEmpty(line) or state.is_code_block(line) or state.sCount[line] < 0:
-        return state.isEmpty(line)
-    outer, state.parentType = state.parentType, "paragraph"
-    ends = any(rule(state, line, state.lineMax, True) for rule in state.md.block.ruler.getRules("paragraph"))
-    state.parentType = outer
+    """Whether the line is blank, or starts a block that can interrupt a paragraph."""
+    if state.isEmpty(line):
+        return True
+    if state.is_code_block(line) or state.sCount[line] < 0:
+        return False
+
+    outer_type = state.parentType
+    state.parentType = "paragraph"
+    rules = state.md.block.ruler.getRules("paragraph")
+    ends = any(rule(state, line, state.lineMax, True) for rule in rules)
+    state.parentType = outer_type
     return ends
 
 
-def push_inline(state: StateBlock, text: str, line: int, end: int = 0) -> Token:
+def inline_token(text: str, line: int) -> Token:
+    """A token for one line of text, which the inline rules will parse later."""
+    return Token("inline", "", 0, map=[line, line + 1], content=text, children=[])
+
+
+def text_of_lines(state: StateBlock, start: int, end: int) -> str:
+    """The lines from `start` up to `end`, without the indentation of the block that they lie in."""
+    return state.getLines(start, end, state.blkIndent, keepLastLF=False)
+
+
+def push_inline(state: StateBlock, text: str, start: int, end: int) -> Token:
+    """Push the text of the lines from `start` up to `end`, which the inline rules will parse later."""
     token = state.push("inline", "", 0)
-    token.content, token.map, token.children = text.strip(), [line, end or line + 1], []
+    token.content = text.strip()
+    token.map = [start, end]
+    token.children = []
     return token
 
 
-def take(state: StateInline, silent: bool, kind: str, end: int, content: str = "", **meta: Any) -> bool:
-    """Make the text up to `end` one token, whose `markup` is what was typed."""
+def take(state: StateInline, silent: bool, kind: str, end: int, content: str = "", **meta: object) -> bool:
+    """Make the text up to `end` one token, whose `markup` is what was typed.
+
+    Returns True, as an inline rule does when it has matched.
+    """
     if not silent:
         token = state.push(kind, "", 0)
-        token.content, token.markup, token.meta = content, state.src[state.pos : end], meta
+        token.content = content
+        token.markup = state.src[state.pos : end]
+        token.meta = meta
     state.pos = end
     return True
 
 
-def as_markdown(state: StateInline, start: int, end: int) -> None:
-    """Read a part of what a rule has matched as Markdown, and go on from its end."""
-    whole, limit = state.src, state.posMax
+def refuse(state: StateInline, silent: bool, end: int, message: str) -> bool:
+    """Make the text up to `end` a `mistake` token. Returns True, like `take`."""
+    return take(state, silent, "mistake", end, message)
+
+
+def parse_span(state: StateInline, start: int, end: int) -> None:
+    """Parse a part of what a rule has matched as Markdown, and go on from its end."""
+    whole_src = state.src
+    outer_limit = state.posMax
     # markdown-it's rule for plain text takes no notice of posMax, so the rest is hidden from it.
-    state.src, state.pos, state.posMax = whole[:end], start, end
+    state.src = whole_src[:end]
+    state.pos = start
+    state.posMax = end
+
     state.md.inline.tokenize(state)
-    state.src, state.pos, state.posMax = whole, end, limit
+
+    state.src = whole_src
+    state.pos = end
+    state.posMax = outer_limit
 
 
 def mistake(message: str, line: int, typed: str = "") -> Token:
+    """A token for something that cannot be published. `line` is counted from 0."""
     return Token("mistake", "", 0, map=[line, line + 1], content=message, markup=typed)
+
+
+def draw_nothing(*_: object) -> str:
+    """The render rule of a token that leaves no trace on the page."""
+    return ""

@@ -5,11 +5,19 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-from mathnotes.publish.syntax.boxes import box, indented
+from mathnotes.publish.syntax.boxes import Fold, make_box, parse_indented
 from mathnotes.publish.syntax.lines import INTERRUPTS, text_of
 
-START = re.compile(r'(!!!|\?\?\?\+?) ?(?=[\w"])([\w-]+(?: +[\w-]+)*)? *(?:"(.*)")? *')
-FOLDS = {"!!!": "", "???": "closed", "???+": "open"}
+START = re.compile(
+    r"""
+    (?P<marker> !!! | \?\?\?\+? ) [ ]?
+    (?= [\w"] )                                # A kind or a title must follow.
+    (?P<kind> [\w-]+ (?: [ ]+ [\w-]+ )* )? [ ]*
+    (?: " (?P<title> .* ) " )? [ ]*
+    """,
+    re.VERBOSE,
+)
+FOLDS: dict[str, Fold] = {"???": "closed", "???+": "open"}
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -17,18 +25,24 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def admonition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if not (found := START.fullmatch(text_of(state, start))) or state.is_code_block(start):
+    found = START.fullmatch(text_of(state, start))
+    if not found or state.is_code_block(start):
         return False
-    if not silent:
-        kind, fold = (found[2] or "note").lower(), FOLDS[found[1]]
-        title: str | None = found[3]
-        if title is None:
-            title = kind.split()[0].capitalize()
-        elif not title and not fold:
-            title = None  # A box that folds needs its line, even with no words on it.
-        head, closer = box(kind, title, fold, start)
-        state.tokens += head
-        indented(state, start, end)
-        head[0].map, head[0].markup = [start, state.line], found[1]
-        state.tokens.append(closer)
+    if silent:
+        return True
+
+    kind = (found["kind"] or "note").lower()
+    fold = FOLDS.get(found["marker"])
+    title: str | None = found["title"]
+    if title is None:
+        title = kind.split()[0].capitalize()
+    elif not title and not fold:
+        title = None  # "" removes the title bar, except from a folding box, which is opened by it.
+
+    box = make_box(kind, title, fold, start)
+    state.tokens += [box.opener, *box.title]
+    parse_indented(state, start, end)
+    state.tokens.append(box.closer)
+    box.opener.map = [start, state.line]
+    box.opener.markup = found["marker"]
     return True

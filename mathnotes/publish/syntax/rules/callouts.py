@@ -1,34 +1,54 @@
 """GitHub's alerts and Obsidian's callouts: `> [!note] Title`, folded by `-` or `+`. Theorems are among them."""
 
 import re
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from mathnotes.publish.syntax.boxes import box
+from mathnotes.publish.syntax.boxes import Box, Fold, make_box
 
-START = re.compile(r"\[!([\w-]+)\]([-+]?)[ \t]*([^\n]*)\n?")
-FOLDS = {"": "", "-": "closed", "+": "open"}
-NUMBERED = {"theorem": "정리", "definition": "정의", "lemma": "보조정리", "corollary": "따름정리"}
-NUMBERED |= {"proposition": "명제", "example": "예", "algorithm": "알고리즘", "exercise": "연습문제"}
-LOOKS = {  # Material's kind, the usual title, and other names for it
-    "note": ("참고", ""),
-    "abstract": ("요약", "summary tldr"),
-    "info": ("중요", "important todo"),
-    "tip": ("요령", "hint"),
-    "success": ("확인", "check done"),
-    "question": ("질문", "help faq"),
-    "warning": ("주의", "attention"),
-    "failure": ("실패", "fail missing"),
-    "danger": ("경고", "caution error"),
-    "bug": ("오류", ""),
-    "quote": ("인용", "cite"),
-    "proof": ("증명", ""),
+
+class Style(NamedTuple):
+    """Material's `kind` of box, the `title` that it has if none is typed, and the `names` that ask for it."""
+
+    kind: str
+    title: str
+    names: tuple[str, ...] = ()
+
+
+START = re.compile(r"\[!(?P<name>[\w-]+)\](?P<fold>[-+]?)[ \t]*(?P<title>[^\n]*)\n?")
+FOLDS: dict[str, Fold] = {"-": "closed", "+": "open"}
+PARAGRAPH_TOKENS = 3  # paragraph_open, inline and paragraph_close
+
+# The callouts that are numbered, each with the word before its number.
+NUMBERED = {
+    "theorem": "정리",
+    "definition": "정의",
+    "lemma": "보조정리",
+    "corollary": "따름정리",
+    "proposition": "명제",
+    "example": "예",
+    "algorithm": "알고리즘",
+    "exercise": "연습문제",
 }
-KINDS = {name: (kind, title) for kind, (title, others) in LOOKS.items() for name in (kind, *others.split())}
-KINDS["solution"] = "proof", "풀이"
-KINDS |= dict.fromkeys(NUMBERED, ("theorem", ""))
+STYLES = [
+    Style("note", "참고", ("note",)),
+    Style("abstract", "요약", ("abstract", "summary", "tldr")),
+    Style("info", "중요", ("info", "important", "todo")),
+    Style("tip", "요령", ("tip", "hint")),
+    Style("success", "확인", ("success", "check", "done")),
+    Style("question", "질문", ("question", "help", "faq")),
+    Style("warning", "주의", ("warning", "attention")),
+    Style("failure", "실패", ("failure", "fail", "missing")),
+    Style("danger", "경고", ("danger", "caution", "error")),
+    Style("bug", "오류", ("bug",)),
+    Style("quote", "인용", ("quote", "cite")),
+    Style("proof", "증명", ("proof",)),
+    Style("proof", "풀이", ("solution",)),
+    Style("theorem", "", tuple(NUMBERED)),
+]
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -36,25 +56,52 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def callouts(state: StateCore) -> None:
-    tokens = state.tokens
+    """Turn each quotation that starts with `[!name]` into a box."""
     done: list[Token] = []
-    closers: list[Token | None] = []  # for each open quotation, the end of its box if it is one
-    skipped: set[int] = set()
-    for i, token in enumerate(tokens):
-        starts = token.type == "blockquote_open" and tokens[i + 1].type == "paragraph_open"
-        if starts and (found := START.match((first := tokens[i + 2]).content)) and first.map:
-            name, line = found[1].lower(), first.map[0]
-            kind, usual = KINDS.get(name, ("note", found[1]))
-            head, closer = box(kind, found[3] or usual, FOLDS[found[2]], line)
-            head[0].info = NUMBERED.get(name, "")  # the word before its number
-            first.content, first.map = first.content[found.end() :], [line + 1, first.map[1]]
-            skipped |= set() if first.content else {i + 1, i + 2, i + 3}
-            done += head
-            closers.append(closer)
-        elif token.type == "blockquote_close":
+    closers: list[Token | None] = []  # For each open quotation, the end of its box if it is one.
+    at = 0
+    while at < len(state.tokens):
+        token = state.tokens[at]
+        at += 1
+        if token.type == "blockquote_close":
             done.append(closers.pop() or token)
-        elif i not in skipped:
+            continue
+        if token.type != "blockquote_open":
             done.append(token)
-            if token.type == "blockquote_open":
-                closers.append(None)
+            continue
+
+        box = None
+        if state.tokens[at].type == "paragraph_open":
+            box = _take_first_line(state.tokens[at + 1])
+        if box is None:
+            done.append(token)
+            closers.append(None)
+            continue
+        done += [box.opener, *box.title]
+        closers.append(box.closer)
+        if not state.tokens[at + 1].content:  # The paragraph had no other line, so it is dropped.
+            at += PARAGRAPH_TOKENS
     state.tokens = done
+
+
+def _take_first_line(inline: Token) -> Box | None:
+    """If a paragraph's text starts with `[!name]`, remove that line and return the box that it asks for."""
+    found = START.match(inline.content)
+    if not found or not inline.map:
+        return None
+    start, end = inline.map
+    inline.content = inline.content[found.end() :]
+    inline.map = [start + 1, end]
+
+    style = _style(found["name"])
+    box = make_box(style.kind, found["title"] or style.title, FOLDS.get(found["fold"]), start)
+    box.opener.info = NUMBERED.get(found["name"].lower(), "")
+    return box
+
+
+def _style(name: str) -> Style:
+    """An unknown name is the title of a note."""
+    for style in STYLES:
+        if name.lower() in style.names:
+            return style
+    return Style("note", name)

@@ -15,5 +15,6 @@ def diagrams(state: StateCore) -> None:
 
 
 def is_diagram(info: str) -> bool:
-    """Quarto writes the name in braces."""
-    return info.strip().partition(" ")[0].lower() in ("mermaid", "{mermaid}")
+    """Whether what follows an opening fence names Mermaid. Quarto writes the name in braces."""
+    language, _, _ = info.strip().partition(" ")
+    return language.lower() in ("mermaid", "{mermaid}")

@@ -6,16 +6,33 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 
-from mathnotes.publish.syntax.lines import INTERRUPTS, take, text_of
+from mathnotes.publish.syntax.lines import INTERRUPTS, refuse, take, text_of
 
 BLOCK = re.compile(
-    r"\{\{\s*(table|figure|source|contents|api|output|recipe|play)(?:\s+([^\s{}+*/:-][^{}]*?))?\s*\}\}\s*"
+    r"""
+    \{\{ \s*
+    (?P<name> table | figure | source | contents | api | output | recipe | play )
+    (?: \s+ (?P<argument> [^\s{}+*/:-] [^{}]*? ) )?  # Before an operator, the name is that of a value.
+    \s* \}\} \s*
+    """,
+    re.VERBOSE,
 )
-INLINE = re.compile(r"\{\{([^{}]*)\}\}")
+INLINE = re.compile(r"\{\{(?P<inside>[^{}]*)\}\}")
 JEKYLL = re.compile(
-    r"\{%[^{}]*%\}|\{\{-?\s*(?:(?:site|page|include)\.(?:baseurl|url|title|\w+_url)|[\"'][^{}]*\|)[^{}]*\}\}"
+    r"""
+      \{% [^{}]* %\}  # a tag
+    | \{\{ -? \s*
+      (?:
+          (?: site | page | include ) \. (?: baseurl | url | title | \w+_url )  # a variable
+        | ["'] [^{}]* \|                                                        # a string with a filter
+      )
+      [^{}]* \}\}
+    """,
+    re.VERBOSE,
 )
+
 TEMPLATE = "this is Jekyll's template language, which is not run here; write what it stands for, such as a file's path"
+UNCLOSED = "this {{ is never closed; add }}, or put the text in backticks"
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -24,41 +41,41 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    if not (
-        found := state.env["directives"] and BLOCK.fullmatch(text_of(state, start))
-    ) or state.is_code_block(start):
+    if not state.env["directives"]:
         return False
-    if not silent:
-        token = state.push("directive_block", "", 0)
-        token.info, token.content, token.markup, token.map = (
-            found[1],
-            found[2] or "",
-            found[0],
-            [start, start + 1],
-        )
-        state.line = start + 1
+    found = BLOCK.fullmatch(text_of(state, start))
+    if not found or state.is_code_block(start):
+        return False
+    if silent:
+        return True
+
+    token = state.push("directive_block", "", 0)
+    token.info = found["name"]
+    token.content = found["argument"] or ""
+    token.markup = found[0]
+    token.map = [start, start + 1]
+    state.line = start + 1
     return True
 
 
 def inline(state: StateInline, silent: bool) -> bool:
-    src, start = state.src, state.pos
-    if src[start] != "{" or not state.env["directives"]:
+    if state.src[state.pos] != "{" or not state.env["directives"]:
         return False
-    if found := JEKYLL.match(src, start, state.posMax):
-        return take(state, silent, "mistake", found.end(), TEMPLATE)
-    if not src.startswith("{{", start):
+    jekyll = JEKYLL.match(state.src, state.pos, state.posMax)
+    if jekyll:
+        return refuse(state, silent, jekyll.end(), TEMPLATE)
+    if not state.src.startswith("{{", state.pos):
         return False
-    if not (found := INLINE.match(src, start, state.posMax)):
-        return take(
-            state,
-            silent,
-            "mistake",
-            start + 2,
-            "this {{ is never closed; add }}, or put the text in backticks",
-        )
-    if (alone := BLOCK.fullmatch(found[0])) and alone[2]:
-        return take(state, silent, "mistake", found.end(), f"{found[0]} needs a line of its own")
-    word, *condition = found[1].split(maxsplit=1) or [""]
-    if word == "claim" and condition:
-        return take(state, silent, "claim", found.end(), condition[0].strip())
-    return take(state, silent, "value", found.end(), found[1].strip())
+    found = INLINE.match(state.src, state.pos, state.posMax)
+    if not found:
+        return refuse(state, silent, state.pos + len("{{"), UNCLOSED)
+    as_block = BLOCK.fullmatch(found[0])
+    if as_block and as_block["argument"]:
+        return refuse(state, silent, found.end(), f"{found[0]} needs a line of its own")
+
+    inside = found["inside"].strip()
+    match inside.split(maxsplit=1):
+        case ["claim", condition]:
+            return take(state, silent, "claim", found.end(), condition)
+        case _:
+            return take(state, silent, "value", found.end(), inside)

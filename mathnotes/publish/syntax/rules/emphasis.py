@@ -5,6 +5,8 @@ from collections.abc import Callable
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 
+from mathnotes.publish.korean.syllables import is_syllable
+
 Rule = Callable[[StateInline, bool], bool]
 
 
@@ -16,15 +18,22 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def _next_to_hangul(rule: Rule) -> Rule:
+    """Wrap a rule so that its delimiters may also close before Hangul, and open after it."""
+
     def wrapped(state: StateInline, silent: bool) -> bool:
-        start, count = state.pos, len(state.delimiters)
+        start = state.pos
+        first_new = len(state.delimiters)
         if not rule(state, silent):
             return False
-        before, after = state.src[start - 1 : start].strip(), state.src[state.pos : state.pos + 1].strip()
-        for delimiter in state.delimiters[count:]:
-            delimiter.close |= bool(before) and "가" <= after <= "힣"
+
+        before = state.src[start - 1 : start].strip()
+        after = state.src[state.pos : state.pos + 1].strip()
+        for delimiter in state.delimiters[first_new:]:
+            if before and is_syllable(after):
+                delimiter.close = True
             # An underscore inside a word, as in 파일_이름_목록, opens nothing.
-            delimiter.open |= bool(after) and "가" <= before <= "힣" and state.src[start] != "_"
+            if after and is_syllable(before) and state.src[start] != "_":
+                delimiter.open = True
         return True
 
     return wrapped

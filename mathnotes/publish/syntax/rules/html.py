@@ -10,20 +10,32 @@ from markdown_it.common.html_blocks import block_names
 from markdown_it.rules_block import StateBlock, html_block
 from markdown_it.rules_inline import StateInline, html_inline
 
-from mathnotes.publish.syntax.lines import push_inline, take, text_of
+from mathnotes.publish.syntax.lines import push_inline, refuse, take, text_of, text_of_lines
 
-VERBATIM = re.compile(r"<(pre|code|script|style|textarea|svg|math)(?=[\s>])", re.IGNORECASE)
-THEN_MARKDOWN = re.compile(
-    r"(?:<details[^<>]*>|</summary>|<[^<>]* markdown\b[^<>]*>)\s*$|^</\w+>\s*$|-->\s*$"
+VERBATIM = re.compile(r"<(?P<name>pre|code|script|style|textarea|svg|math)(?=[\s>])", re.IGNORECASE)
+# The lines after which blocks of Markdown may follow without a blank line.
+BEFORE_MARKDOWN = re.compile(
+    r"""
+      (?: <details [^<>]* > | </summary> | < [^<>]* [ ] markdown \b [^<>]* > ) \s* $
+    | ^ </ \w+ > \s* $  # a closing tag on a line of its own
+    | --> \s* $
+    """,
+    re.VERBOSE,
 )
-ELEMENTS = {
-    *block_names,
-    *"a abbr audio b big br button canvas cite code del dfn em font i img input ins kbd label mark picture pre q".split(),  # noqa: SIM905
-    *"rp rt ruby s samp small span strike strong sub sup time tt u var video wbr".split(),  # noqa: SIM905
-}
-# Any other `<` is a less-than sign, as in a<b and c>d, which a browser would hide with what follows it.
+INLINE_ELEMENTS = """
+    a abbr audio b big br button canvas cite code del dfn em font i img input ins kbd label mark picture pre q
+    rp rt ruby s samp small span strike strong sub sup time tt u var video wbr
+"""
+ELEMENTS = {*block_names, *INLINE_ELEMENTS.split()}
 TAG = re.compile(
-    r"</?([A-Za-z][\w-]*)(?:(?:\s+(?:markdown|open|hidden|controls))*\s*/?>|(?P<attribute>(?:\s+[\w:-]+)+?\s*=))"
+    r"""
+    </? (?P<name> [A-Za-z][\w-]* )
+    (?:
+        (?: \s+ (?: markdown | open | hidden | controls ) )* \s* /?>  # Either the tag ends,
+      | (?P<attribute> (?: \s+ [\w:-]+ )+? \s* = )                    # or an attribute is given a value.
+    )
+    """,
+    re.VERBOSE,
 )
 
 
@@ -34,42 +46,67 @@ def plugin(md: MarkdownIt) -> None:
 
 def block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     text = text_of(state, start)
-    if not (text.startswith("<!--") or VERBATIM.match(text) or _is_tag(text, 0)) or not html_block(
-        state, start, end, silent
-    ):
+    starts_with_html = text.startswith("<!--") or VERBATIM.match(text) or _is_tag(text, 0)
+    if not starts_with_html or not html_block(state, start, end, silent):
         return False
     if silent:
         return True
-    whole, last = state.tokens.pop(), state.line
-    if not (VERBATIM.search(whole.content) or "<!--" in whole.content):
-        last = next(
-            (line + 1 for line in range(start, last) if THEN_MARKDOWN.search(text_of(state, line))), last
-        )
-    elif (
-        inner := VERBATIM.search(whole.content)
-    ) and f"</{inner[1]}>" not in whole.content:  # it has a blank line
-        last = next((line + 1 for line in range(last, end) if f"</{inner[1]}>" in text_of(state, line)), last)
-    push_inline(state, state.getLines(start, last, state.blkIndent, False), start, last).info = "html"
-    state.line = last
+
+    # markdown-it's token would be published as typed, so one whose text is parsed takes its place.
+    html = state.tokens.pop().content
+    block_end = _block_end(state, html, start, end)
+    token = push_inline(state, text_of_lines(state, start, block_end), start, block_end)
+    token.info = "html"
+    state.line = block_end
     return True
 
 
+def _block_end(state: StateBlock, html: str, start: int, end: int) -> int:
+    """The line after the block. By CommonMark's rules the block is `html`, and ends before `state.line`."""
+    verbatim = VERBATIM.search(html)
+    if verbatim:
+        closer = f"</{verbatim['name']}>"
+        if closer not in html:  # The element holds a blank line, so the block goes on to its closing tag.
+            for line in range(state.line, end):
+                if closer in text_of(state, line):
+                    return line + 1
+    elif "<!--" not in html:
+        for line in range(start, state.line):
+            if BEFORE_MARKDOWN.search(text_of(state, line)):
+                return line + 1
+    return state.line
+
+
 def inline(state: StateInline, silent: bool) -> bool:
-    src, start = state.src, state.pos
-    if src[start] != "<":
+    if state.src[state.pos] != "<":
         return False
-    if src.startswith("<!--", start):
-        if (end := src.find("-->", start + 2, state.posMax)) < 0:
-            return take(state, silent, "mistake", state.posMax, "this <!-- comment is never closed; add -->")
-        return take(state, silent, "comment", end + 3)
-    if found := VERBATIM.match(src, start):
-        if (end := src.find(closer := f"</{found[1]}>", start, state.posMax)) < 0:
-            return take(state, silent, "mistake", state.posMax, f"{found[0]}> is never closed; add {closer}")
-        return take(
-            state, silent, "html_inline", end + len(closer), src[start : end + len(closer)], verbatim=True
-        )
-    return _is_tag(src, start) and html_inline(state, silent)
+    if state.src.startswith("<!--", state.pos):
+        return _comment(state, silent)
+    verbatim = VERBATIM.match(state.src, state.pos)
+    if verbatim:
+        return _verbatim_element(state, silent, verbatim["name"])
+    return _is_tag(state.src, state.pos) and html_inline(state, silent)
+
+
+def _comment(state: StateInline, silent: bool) -> bool:
+    closer_start = state.src.find("-->", state.pos + len("<!"), state.posMax)  # <!--> is a whole comment.
+    if closer_start < 0:
+        return refuse(state, silent, state.posMax, "this <!-- comment is never closed; add -->")
+    return take(state, silent, "comment", closer_start + len("-->"))
+
+
+def _verbatim_element(state: StateInline, silent: bool, name: str) -> bool:
+    closer = f"</{name}>"
+    closer_start = state.src.find(closer, state.pos, state.posMax)
+    if closer_start < 0:
+        return refuse(state, silent, state.posMax, f"<{name}> is never closed; add {closer}")
+    end = closer_start + len(closer)
+    return take(state, silent, "html_inline", end, state.src[state.pos : end], verbatim=True)
 
 
 def _is_tag(src: str, at: int) -> bool:
-    return bool((found := TAG.match(src, at)) and (found["attribute"] or found[1].lower() in ELEMENTS))
+    """Any other `<` is a less-than sign, as in a<b and c>d, which a browser would hide with what follows it."""
+    found = TAG.match(src, at)
+    if not found:
+        return False
+    return found["attribute"] is not None or found["name"].lower() in ELEMENTS

@@ -6,13 +6,46 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from mathnotes.publish.syntax.lines import as_markdown, take
+from mathnotes.publish.syntax.lines import parse_span, refuse
 
-WIKI = re.compile(r"(!?)\[\[([^][|\n]+)(?:\|([^][\n]*))?\]\]")
-IMAGE = re.compile(r".*\.(png|jpe?g|gif|svg|webp|avif|bmp)", re.IGNORECASE)
-ADDRESS = re.compile(r"://[!#-&(-;=?-Z_a-z~]*[\w/#=]", re.ASCII)
-UNDEFINED = re.compile(r"(?<![\w\]])\[[^][<>\n]+\]\[[^][<>\n]*\]")
-SPACED = re.compile(r"\[[^][\n]*\]\(([^(){}<>\n\"]* [^(){}<>\n\"]*\.\w{2,5}(?:#[^()\n]*)?)\)")
+WIKILINK = re.compile(
+    r"""
+    (?P<embed> !? )
+    \[\[
+    (?P<target> [^][|\n]+ )
+    (?: \| (?P<text> [^][\n]* ) )?
+    \]\]
+    """,
+    re.VERBOSE,
+)
+IMAGE_FILE = re.compile(r".*\.(png|jpe?g|gif|svg|webp|avif|bmp)", re.IGNORECASE)
+
+SCHEME = re.compile(r"(?<![<\w])(?<!< )https?$", re.ASCII)  # not one in angle brackets, or in a word
+SCHEME_CONTEXT = 8  # characters before the colon, which are enough for SCHEME to look at
+AFTER_SCHEME = re.compile(
+    r"""
+    ://
+    [!#-&(-;=?-Z_a-z~]*
+    [\w/#=]  # Punctuation at the end belongs to the sentence.
+    """,
+    re.ASCII | re.VERBOSE,
+)
+
+REFERENCE_LINK = re.compile(r"(?<![\w\]]) \[ [^][<>\n]+ \] \[ [^][<>\n]* \]", re.VERBOSE)  # [text][name]
+ONLY_NUMBERS = re.compile(r"[][\d,.\s-]+")  # such as [1][2], which is no link
+LINK_WITH_SPACE = re.compile(
+    r"""
+    \[ [^][\n]* \]
+    \(
+    (?P<address>
+        [^(){}<>\n"]* [ ] [^(){}<>\n"]*  # a path with a space in it
+        \. \w{2,5}                       # the file's extension
+        (?: \# [^()\n]* )?               # an anchor
+    )
+    \)
+    """,
+    re.VERBOSE,
+)
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -22,74 +55,92 @@ def plugin(md: MarkdownIt) -> None:
 
 
 def wikilink(state: StateInline, silent: bool) -> bool:
-    if (
-        silent
-        or state.src[state.pos] not in "!["
-        or not (found := WIKI.match(state.src, state.pos, state.posMax))
-    ):
+    if silent or state.src[state.pos] not in "![":
         return False
-    target, text = found[2].strip(), (found[3] or "").strip()
-    if (
-        state.src.startswith(("(", "["), found.end())
-        or state.linkLevel
-        or target.upper() in state.env.get("references", ())
-    ):
-        return False  # CommonMark's own link, whose text has brackets
-    if found[1] and IMAGE.fullmatch(target):
-        token = state.push("image", "img", 0)
-        token.attrs, token.children = (
-            {"src": target},
-            [Token("text", "", 0, content=f"|{text}" if text[:1].isdigit() else text)],
-        )
+    found = WIKILINK.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    target = found["target"].strip()
+    text = (found["text"] or "").strip()
+
+    has_destination = state.src.startswith(("(", "["), found.end())
+    is_reference = target.upper() in state.env.get("references", ())
+    if has_destination or is_reference or state.linkLevel:
+        return False  # This is CommonMark's own link, whose text has brackets.
+
+    if found["embed"] and IMAGE_FILE.fullmatch(target):
+        token = _push_image(state, target, text)
     elif text:
-        token = _link_with_markdown(state, target, found.start(3) + found[3].index(text), len(text))
+        text_start = found.start("text") + found["text"].index(text)
+        token = _push_link_with_markdown(state, target, text_start, text_start + len(text))
     else:
-        token = _link(state, target, target.strip("#").replace("#", " > "))
-    token.info, token.markup, token.meta, state.pos = "wiki", found[0], {"named": bool(text)}, found.end()
+        token = _push_link(state, target, target.strip("#").replace("#", " > "))
+    token.info = "wiki"
+    token.markup = found[0]
+    token.meta = {"named": bool(text)}
+    state.pos = found.end()
     return True
 
 
 def bare_address(state: StateInline, silent: bool) -> bool:
-    if silent or state.linkLevel or not (found := ADDRESS.match(state.src, state.pos, state.posMax)):
+    """Inline rules are tried only at punctuation, so this starts at the colon, with the scheme already read."""
+    if silent or state.linkLevel:
         return False
-    if not (scheme := re.search(r"(?<![<\w])(?<!< )https?$", state.pending[-8:], re.ASCII)):
+    found = AFTER_SCHEME.match(state.src, state.pos, state.posMax)
+    if not found:
         return False
-    address = scheme[0] + found[0]
-    if address.count("(") > address.count(")") and state.src.startswith(")", found.end()):
-        address += ")"
+    scheme = SCHEME.search(state.pending[-SCHEME_CONTEXT:])
+    if not scheme:
+        return False
+
+    rest = found[0]
+    has_open_parenthesis = rest.count("(") > rest.count(")")
+    if has_open_parenthesis and state.src.startswith(")", found.end()):
+        rest += ")"
+    address = scheme[0] + rest
     state.pending = state.pending[: -len(scheme[0])]
-    _link(state, address, address)
-    state.pos += len(address) - len(scheme[0])
+    _push_link(state, address, address)
+    state.pos += len(rest)
     return True
 
 
 def broken_link(state: StateInline, silent: bool) -> bool:
+    """Refuse what was meant as a link, but was taken by none of the rules before this one."""
     if silent or state.src[state.pos] != "[":
         return False
-    if found := SPACED.match(state.src, state.pos, state.posMax):
-        return take(
-            state, silent, "mistake", found.end(), f"an address with spaces needs brackets: (<{found[1]}>)"
-        )
-    if (found := UNDEFINED.match(state.src, state.pos, state.posMax)) and not re.fullmatch(
-        r"[][\d,.\s-]+", found[0]
-    ):
-        return take(state, silent, "mistake", found.end(), f"dead link {found[0]}; define its reference")
+    found = LINK_WITH_SPACE.match(state.src, state.pos, state.posMax)
+    if found:
+        message = f"an address with spaces needs brackets: (<{found['address']}>)"
+        return refuse(state, silent, found.end(), message)
+    found = REFERENCE_LINK.match(state.src, state.pos, state.posMax)
+    if found and not ONLY_NUMBERS.fullmatch(found[0]):
+        return refuse(state, silent, found.end(), f"dead link {found[0]}; define its reference")
     return False
 
 
-def _link_with_markdown(state: StateInline, address: str, start: int, length: int) -> Token:
-    token = state.push("link_open", "a", 1)
-    token.attrs = {"href": address}
+def _push_image(state: StateInline, address: str, text: str) -> Token:
+    if text[:1].isdigit():
+        text = f"|{text}"  # A width is written as it is in ![|300](address).
+    token = state.push("image", "img", 0)
+    token.attrs = {"src": address}
+    token.children = [Token("text", "", 0, content=text)]
+    return token
+
+
+def _push_link_with_markdown(state: StateInline, address: str, text_start: int, text_end: int) -> Token:
+    opener = state.push("link_open", "a", 1)
+    opener.attrs = {"href": address}
     state.linkLevel += 1
-    as_markdown(state, start, start + length)
+    parse_span(state, text_start, text_end)
     state.linkLevel -= 1
     state.push("link_close", "a", -1)
-    return token
+    return opener
 
 
-def _link(state: StateInline, address: str, text: str) -> Token:
-    token = state.push("link_open", "a", 1)
-    token.attrs = {"href": address}
-    state.push("text", "", 0).content = text
+def _push_link(state: StateInline, address: str, text: str) -> Token:
+    opener = state.push("link_open", "a", 1)
+    opener.attrs = {"href": address}
+    text_token = state.push("text", "", 0)
+    text_token.content = text
     state.push("link_close", "a", -1)
-    return token
+    return opener

@@ -4,11 +4,20 @@ import re
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
 
 from mathnotes.publish.syntax.lines import mistake
 
-ROWS = re.compile(r"^[ \t]*[^\t\n]*[^\s][ ]*\t+[^\s].*\n.*[^\s][ ]*\t+[^\s]", re.MULTILINE)
-MEND = "these lines have tabs between cells; write a table with |, or let `mathnotes import` convert the text"
+TWO_ROWS = re.compile(
+    r"""
+    ^ [ \t]* [^\t\n]* \S [ ]* \t+ \S .* \n  # a line with a tab between two cells
+    .* \S [ ]* \t+ \S                       # and another straight after it
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+MESSAGE = (
+    "these lines have tabs between cells; write a table with |, or let `mathnotes import` convert the text"
+)
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -17,19 +26,22 @@ def plugin(md: MarkdownIt) -> None:
 
 def tabbed_text(state: StateCore) -> None:
     for token in state.tokens:
-        if (
-            token.type == "inline"
-            and "\t" in token.content
-            and token.info != "html"
-            and token.map
-            and token.children
-        ):
-            prose = token.content
-            for child in token.children:
-                prose = (
-                    prose.replace(child.markup, "\n" * child.markup.count("\n"), 1)
-                    if child.type in ("math", "comment")
-                    else prose
-                )
-            if found := ROWS.search(prose):
-                token.children.append(mistake(MEND, token.map[0] + prose.count("\n", 0, found.start())))
+        if token.type != "inline" or token.info == "html" or "\t" not in token.content:
+            continue
+        if not token.map or not token.children:
+            continue
+        prose = _without_formulas_and_comments(token)
+        found = TWO_ROWS.search(prose)
+        if found:
+            line = token.map[0] + prose.count("\n", 0, found.start())
+            token.children.append(mistake(MESSAGE, line))
+
+
+def _without_formulas_and_comments(inline: Token) -> str:
+    """Their line breaks are kept, so that lines can still be counted."""
+    text = inline.content
+    for child in inline.children or ():
+        if child.type in ("math", "comment"):
+            line_breaks = "\n" * child.markup.count("\n")
+            text = text.replace(child.markup, line_breaks, 1)
+    return text
