@@ -8,6 +8,7 @@ from markdown_it.token import Token
 from mathnotes.problem import Problem
 from mathnotes.publish import theme
 from mathnotes.publish.read.source import FrontMatter, Source
+from mathnotes.publish.tex.macros import Macros
 
 
 class Label(NamedTuple):
@@ -26,9 +27,16 @@ class Cell(NamedTuple):
     alt: str
 
 
+class Place(NamedTuple):
+    """A `line` of a file. In an .ipynb file, messages about it have a `prefix` such as "cell 3: "."""
+
+    line: int
+    prefix: str = ""
+
+
 @dataclass(eq=False)
 class Document:
-    """`text` is the Markdown that was parsed. For a notebook, `places` maps its lines to the file's lines and cells."""
+    """`text` is the Markdown that was parsed. For a notebook, `places` has the origin of each of its lines."""
 
     source: Source
     front: FrontMatter
@@ -39,13 +47,14 @@ class Document:
     labels: dict[str, Label] = field(default_factory=dict)
     anchors: dict[str, str] = field(default_factory=dict)  # of its headings, by the slug of their text
     cells: list[Cell] = field(default_factory=list)
-    places: list[tuple[int, str]] = field(default_factory=list)
-    macros: dict[str, Any] = field(default_factory=dict)
+    places: list[Place] = field(default_factory=list)
+    macros: Macros = field(default_factory=dict)
     cited: list[str] = field(default_factory=list)  # the keys after its @ signs, as typed
     problems: list[Problem] = field(default_factory=list)
 
     @property
     def meta(self) -> dict[str, Any]:
+        """The fields of the front matter, which can hold whatever YAML can."""
         return self.front.fields
 
     @property
@@ -63,16 +72,28 @@ class Document:
 
     @property
     def language(self) -> str:
-        """Empty where it is the site's own."""
-        usual = "en" if self.source.kind == "manual" else ""
-        return str(self.meta.get("lang") or usual)
+        """The page's language, or "" if it is the site's own."""
+        if self.meta.get("lang"):
+            return str(self.meta["lang"])
+        if self.source.kind == "manual":
+            return "en"
+        return ""
 
-    def place(self, line: int) -> tuple[int, str]:
-        return self.places[min(line, len(self.places)) - 1] if self.places else (line, "")
+    def place(self, line: int) -> Place:
+        """Where in the file a line of `text` came from. Both are counted from 1."""
+        if not self.places:
+            return Place(line)
+        line = min(line, len(self.places))
+        return self.places[line - 1]
 
     def problem(self, line: int, message: str) -> Problem:
-        line, cell = self.place(line)
-        return Problem(self.source.file, line, cell + message)
+        """A Problem at a line of `text`."""
+        place = self.place(line)
+        return Problem(self.source.file, place.line, place.prefix + message)
+
+    def field_line(self, name: str) -> int:
+        """The line of a field of the front matter, or 1 if there is no such field."""
+        return self.front.lines.get(name, 1)
 
     def field_problem(self, name: str, message: str) -> Problem:
-        return Problem(self.source.file, self.front.lines.get(name, 1), message)
+        return Problem(self.source.file, self.field_line(name), message)

@@ -1,5 +1,6 @@
 """A page's file, and its front matter."""
 
+import codecs
 import difflib
 import posixpath
 import re
@@ -7,27 +8,63 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import yaml
 
-from mathnotes.problem import Problem
+from mathnotes.problem import Mistake, Problem
 
-FRONT_MATTER = re.compile(r"\A\s*?^---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
+FRONT_MATTER = re.compile(
+    r"""
+    \A \s*?
+    ^ --- [ \t]* \n
+    (?P<yaml> .*? )
+    ^ (?: --- | \.\.\. ) [ \t]* $
+    """,
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
 META_FILE = ".meta.yml"
 CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")
 
-
-def _is(*kinds: type) -> Callable[[Any], bool]:
-    return lambda value: type(value) in kinds
-
-
-def is_macros(value: Any) -> bool:
-    return isinstance(value, dict) and all(isinstance(part, str) for pair in value.items() for part in pair)
+NOTEBOOK_SUFFIXES = (".ipynb", ".Rmd", ".qmd", ".myst")
+# The comments by which jupytext's formats and Jupyter's exports mark the cells of a Python file.
+CELL_MARK = re.compile(rb"^(# ?%%|# \+\s*$|# jupyter:|# In\[|# <codecell>)", re.MULTILINE)
 
 
-def is_paths(value: object) -> bool:
+class Expected(NamedTuple):
+    """A test of a field's value, and the words that complete "it must be …" when the test fails."""
+
+    accepts: Callable[[object], bool]
+    description: str
+
+
+def _of_type(*types: type) -> Callable[[object], bool]:
+    """The exact type is tested, since to `isinstance` true and false are numbers."""
+    return lambda value: type(value) in types
+
+
+def _is_time_limit(value: object) -> bool:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return False
+    return 0 < value < 1e8
+
+
+def _is_seed_count(value: object) -> bool:
+    return type(value) is int and 1 <= value <= 1_000
+
+
+def _is_parser(value: object) -> bool:
+    return value in ("mkdocs", "mathnotes")
+
+
+def _is_macros(value: object) -> bool:
+    if not isinstance(value, dict):
+        return False
+    return all(isinstance(name, str) and isinstance(tex, str) for name, tex in value.items())
+
+
+def _is_paths(value: object) -> bool:
     return all(isinstance(each, str) for each in as_list(value))
 
 
@@ -36,28 +73,34 @@ def as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-FIELDS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "experiment": (_is(str), "a slug"),
-    "script": (_is(str), "a path from the note"),
-    "order": (_is(int, float), "a number"),
-    "before": (_is(list), "a list of slugs"),
-    "summary": (_is(str), "text"),
-    "picture": (_is(str, int), "a figure's name"),
-    "time_limit": (
-        lambda value: type(value) in (int, float) and 0 < value < 1e8,
-        "a number of seconds above 0",
-    ),
-    "freeze": (_is(bool), "true or false"),
-    "seeds": (lambda value: type(value) is int and 1 <= value <= 1_000, "a whole number from 1 to 1,000"),
-    "draft": (_is(bool), "true or false"),
-    "allow_nan": (_is(bool), "true or false"),
-    "macros": (is_macros, "lines of `name: 'TeX'`"),
-    "bibliography": (is_paths, "the path of a BibTeX file, or a list of them"),
-    "parser": (lambda value: value in ("mkdocs", "mathnotes"), "mkdocs"),
-    **dict.fromkeys(("hide", "tags", "aliases"), (_is(list), "a list")),
-    **dict.fromkeys(("icon", "template"), (_is(str), "a name in the theme")),
-    "search": (_is(dict), "lines of `name: value`"),
+BOOLEAN = Expected(_of_type(bool), "true or false")
+LIST = Expected(_of_type(list), "a list")
+NAME_IN_THEME = Expected(_of_type(str), "a name in the theme")
+FIELDS = {
+    "experiment": Expected(_of_type(str), "a slug"),
+    "script": Expected(_of_type(str), "a path from the note"),
+    "order": Expected(_of_type(int, float), "a number"),
+    "before": Expected(_of_type(list), "a list of slugs"),
+    "summary": Expected(_of_type(str), "text"),
+    "picture": Expected(_of_type(str, int), "a figure's name"),
+    "time_limit": Expected(_is_time_limit, "a number of seconds above 0"),
+    "freeze": BOOLEAN,
+    "seeds": Expected(_is_seed_count, "a whole number from 1 to 1,000"),
+    "draft": BOOLEAN,
+    "allow_nan": BOOLEAN,
+    "macros": Expected(_is_macros, "lines of `name: 'TeX'`"),
+    "bibliography": Expected(_is_paths, "the path of a BibTeX file, or a list of them"),
+    "parser": Expected(_is_parser, "mkdocs"),
+    "hide": LIST,
+    "tags": LIST,
+    "aliases": LIST,
+    "icon": NAME_IN_THEME,
+    "template": NAME_IN_THEME,
+    "search": Expected(_of_type(dict), "lines of `name: value`"),
 }
+COMMA_SEPARATED = ("before", "tags", "aliases", "hide")  # These lists may also be typed as one text.
+# If a misspelling of one of these were passed over, a draft would be published or a build would run for hours.
+COSTLY_TO_MISSPELL = ("draft", "freeze")
 
 
 @dataclass(frozen=True)
@@ -74,19 +117,22 @@ class Source:
     @property
     def kind(self) -> str:
         """The top folder: "notes", "labs", "manual", or "" for the home page and its neighbours."""
-        return self.uri.rpartition("/")[0].partition("/")[0]
+        top, slash, _ = self.uri.partition("/")
+        return top if slash else ""
 
     @property
     def slug(self) -> str:
-        return posixpath.splitext(self.uri.removeprefix(f"{self.kind}/"))[0]
+        """The path below the top folder, without its extension."""
+        stem, _ = posixpath.splitext(self.uri.removeprefix(f"{self.kind}/"))
+        return stem
 
     def link(self, url: str) -> str:
-        """The way from this page to an address in the site."""
+        """The relative link from this page to an address in the site."""
         return way(self.url, url)
 
 
 def way(start: str, url: str) -> str:
-    """From the page at one address in the site to another address."""
+    """The relative link from the page at one address in the site to another address."""
     path = posixpath.relpath(f"/{url}", posixpath.dirname(f"/{start}"))
     if url.endswith("/") or not url:
         path += "/"
@@ -94,96 +140,142 @@ def way(start: str, url: str) -> str:
 
 
 def address_key(url: str) -> str:
-    """The same for each way of writing one address."""
+    """A key that is the same for each way of writing one address."""
     return posixpath.normpath(url.removesuffix("index.html") or ".")
+
+
+class Fault(NamedTuple):
+    """What is wrong at a line of the front matter."""
+
+    line: int
+    message: str
 
 
 @dataclass
 class FrontMatter:
-    """The `fields` that are right, the `lines` of all, and what is `wrong` by field, or under "" with the whole."""
+    """`fields` has the values that are right, and `lines` has the line of every field.
+
+    `wrong` has the faults by the name of their field, or under "" for a fault of the whole.
+    """
 
     fields: dict[str, Any]
     lines: dict[str, int]
-    wrong: dict[str, tuple[int, str]]
+    wrong: dict[str, Fault]
 
 
 def decode(content: bytes, file: str) -> str:
+    """A file's text, with Unix line ends and with Hangul composed into syllables."""
     try:
-        return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", content.decode("utf-8-sig")))
+        text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        raise Problem(
-            file, content[: error.start].count(b"\n") + 1, "this file is not UTF-8; save as UTF-8"
-        ) from None
+        line = content[: error.start].count(b"\n") + 1
+        raise Problem(file, line, "this file is not UTF-8; save as UTF-8") from None
+    text = re.sub(r"\r\n?", "\n", text)
+    return unicodedata.normalize("NFC", text)
 
 
 def is_notebook(uri: str, path: Path) -> bool:
-    """Whether a file that is not Markdown is a lab. Any other Python file there is a module for the labs."""
-    if not uri.startswith("labs/") or path.suffix not in (".ipynb", ".Rmd", ".qmd", ".myst", ".py"):
+    """Whether a file that is not Markdown is a lab. A Python file without cells is a module for the labs."""
+    if not uri.startswith("labs/"):
         return False
-    marks = rb"(?m)^(# ?%%|# \+\s*$|# jupyter:|# In\[|# <codecell>)"
-    return path.suffix != ".py" or bool(re.search(marks, path.read_bytes().removeprefix(b"\xef\xbb\xbf")))
+    if path.suffix == ".py":
+        content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        return CELL_MARK.search(content) is not None
+    return path.suffix in NOTEBOOK_SUFFIXES
 
 
 def is_draft_folder(folder: Path, docs: Path, meta_file: str = META_FILE) -> bool:
     """What the nearest file of Material's meta plugin says of `draft`. One that cannot be read is a Problem."""
     file = folder / meta_file
     if file.is_file():
-        name = file.relative_to(docs.parent).as_posix()
-        front, _ = split(f"---\n{decode(file.read_bytes(), name).removeprefix('---')}\n---")
-        for field in front.wrong.keys() & {"", "draft"}:
-            line, message = front.wrong[field]
-            raise Problem(name, line - 1, message)
-        if "draft" in front.fields:
-            return bool(front.fields["draft"])
-    return docs in folder.parents and is_draft_folder(folder.parent, docs, meta_file)
+        draft = _draft_setting(file, docs)
+        if draft is not None:
+            return draft
+    if docs not in folder.parents:
+        return False
+    return is_draft_folder(folder.parent, docs, meta_file)
+
+
+def _draft_setting(file: Path, docs: Path) -> bool | None:
+    """The file is read as if it were front matter, whose opening `---` adds a line."""
+    name = file.relative_to(docs.parent).as_posix()
+    text = decode(file.read_bytes(), name).removeprefix("---")
+    front, _ = split(f"---\n{text}\n---")
+    fault = front.wrong.get("") or front.wrong.get("draft")
+    if fault:
+        raise Problem(name, fault.line - 1, fault.message)
+    return front.fields.get("draft")
 
 
 def split(text: str) -> tuple[FrontMatter, str]:
     """The front matter, and the text with blank lines in its place."""
     front = FrontMatter({}, {}, {})
-    if not (found := FRONT_MATTER.match(text)):
+    found = FRONT_MATTER.match(text)
+    if not found:
         return front, text
-    first = text.count("\n", 0, found.start(1)) + 1
+
+    first_line = text.count("\n", 0, found.start("yaml")) + 1
     try:
-        _read(found[1], first, front)
+        _read_fields(found["yaml"], first_line, front)
     except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        reason = getattr(error, "problem", None) or "it cannot be read"
-        front.wrong[""] = (
-            first + (mark.line if mark else 0),
-            f"bad front matter ({reason}); put text in quotes",
-        )
-    return front, "\n" * found[0].count("\n") + text[found.end() :]
+        front.wrong[""] = _yaml_fault(error, first_line)
+    blank_lines = "\n" * found[0].count("\n")
+    return front, blank_lines + text[found.end() :]
 
 
-def _read(text: str, first: int, front: FrontMatter) -> None:
+def _yaml_fault(error: Exception, first_line: int) -> Fault:
+    line = first_line
+    mark = getattr(error, "problem_mark", None)
+    if mark:
+        line += mark.line
+    reason = getattr(error, "problem", None) or "it cannot be read"
+    return Fault(line, f"bad front matter ({reason}); put text in quotes")
+
+
+def _read_fields(text: str, first_line: int, front: FrontMatter) -> None:
+    """The YAML is read node by node, since only the nodes know their lines."""
     loader = yaml.SafeLoader(text)
-    if (node := loader.get_single_node()) and not isinstance(node, yaml.MappingNode):
-        front.wrong[""] = first, "front matter must be lines of `name: value`"
+    root = loader.get_single_node()
+    if root is None:
         return
-    for key, item in node.value if node else ():
-        name, line = str(key.value), first + key.start_mark.line
+    if not isinstance(root, yaml.MappingNode):
+        front.wrong[""] = Fault(first_line, "front matter must be lines of `name: value`")
+        return
+
+    for key, node in root.value:
+        name = str(key.value)
+        line = first_line + key.start_mark.line
         front.lines[name] = line
         try:
-            value = loader.construct_object(item, deep=True)
-        except ValueError as error:
-            front.wrong[name] = (
-                line,
-                f"{name} is no real date or number ({error}); correct it, or put it in quotes",
-            )
+            value = _field_value(name, node, loader)
+            _check_field(name, value)
+        except Mistake as mistake:
+            front.wrong[name] = Fault(line, str(mistake))
             continue
-        if name in ("before", "tags", "aliases", "hide") and isinstance(value, str):
-            value = re.split(r"\s*,\s*", value)
-        is_right, wanted = FIELDS.get(name, (lambda _: True, ""))
-        meant = difflib.get_close_matches(name.lower(), ["draft", "freeze"], 1, 0.8)
-        if meant and name not in FIELDS and value is True:  # Passing it over would publish, or run for hours.
-            front.wrong[name] = line, f"unknown field {name!r}; did you mean {meant[0]!r}?"
-        elif isinstance(value, str) and CONTROL.search(value):
-            front.wrong[name] = (
-                line,
-                f"{name} has a control character; put text with a backslash in 'single quotes'",
-            )
-        elif value is not None and not is_right(value):
-            front.wrong[name] = line, f"{name} must be {wanted}, not {value!r}"
-        elif value is not None:
+        if value is not None:
             front.fields[name] = value
+
+
+def _field_value(name: str, node: yaml.Node, loader: yaml.SafeLoader) -> object:
+    try:
+        value = loader.construct_object(node, deep=True)
+    except ValueError as error:
+        raise Mistake(
+            f"{name} is no real date or number ({error}); correct it, or put it in quotes"
+        ) from None
+    if name in COMMA_SEPARATED and isinstance(value, str):
+        return re.split(r"\s*,\s*", value)
+    return value
+
+
+def _check_field(name: str, value: object) -> None:
+    """Raises Mistake if the field cannot have this value."""
+    expected = FIELDS.get(name)
+    if not expected and value is True:
+        meant = difflib.get_close_matches(name.lower(), COSTLY_TO_MISSPELL, n=1, cutoff=0.8)
+        if meant:
+            raise Mistake(f"unknown field {name!r}; did you mean {meant[0]!r}?")
+    if isinstance(value, str) and CONTROL.search(value):
+        raise Mistake(f"{name} has a control character; put text with a backslash in 'single quotes'")
+    if expected and value is not None and not expected.accepts(value):
+        raise Mistake(f"{name} must be {expected.description}, not {value!r}")

@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from mathnotes.publish.tex.numbering import ONE_NUMBER, joined, lines, without_marks
+from mathnotes.publish.tex.numbering import ONE_NUMBER, Row, join_rows, separate_marks, split_rows
 from mathnotes.publish.tex.tokens import Group, Node, braced, optional, skip_spaces, source, take
 
 INNER = {  # what each display is, when it has no tags
@@ -16,8 +16,6 @@ WITH_TAGS = {"aligned": "align*", "alignedat": "alignat*", "gathered": "gather*"
 POSITIONED = ("aligned", "alignedat", "gathered", "multlined", "array")  # These may start with [t].
 LENGTH = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)\s*(em|ex|pt|px|mm|cm|in|pc|mu|bp)\s*")
 
-Row = list[Node]
-
 
 def as_display(nodes: list[Node]) -> list[Node]:
     """A formula with one tag for all its lines has that tag outside them."""
@@ -25,7 +23,7 @@ def as_display(nodes: list[Node]) -> list[Node]:
     if len(filled) == 1 and isinstance(filled[0], Group) and filled[0].kind.rstrip("*") in ONE_NUMBER:
         nodes = filled[0].nodes
     if nodes.count("\\tag") == 1 and ("\\\\" in nodes or "&" in nodes):
-        rest, marks = without_marks(nodes)
+        rest, marks = separate_marks(nodes)
         return [Group("gathered", rest), *marks]
     return nodes
 
@@ -43,7 +41,7 @@ def known_to_katex(group: Group) -> Group:
         columns = [braced([_columns(source(take(stream)))])]
     rows = [_with_tag_as_text(row) for row in _rows(stream)]
     may_have_star = re.fullmatch("[pbBvV]?matrix", name)
-    return Group(group.kind if may_have_star else name, columns + joined(rows))
+    return Group(group.kind if may_have_star else name, columns + join_rows(rows))
 
 
 def tags_of_rows(nodes: list[Node]) -> Iterator[str]:
@@ -51,7 +49,7 @@ def tags_of_rows(nodes: list[Node]) -> Iterator[str]:
     for group in nodes:
         if not isinstance(group, Group):
             continue
-        for row in lines(group.nodes):
+        for row in split_rows(group.nodes):
             yield from tags_of_rows(row)
             if "\\tag" in row and group.kind in WITH_TAGS.values():
                 yield re.sub(r"\\[A-Za-z]+|[${}]", "", source(_tag(row))).strip()
@@ -64,7 +62,7 @@ def _display(name: str, stream: deque[Node]) -> Group:
     rows = _rows(stream)
     if name == "eqnarray":
         rows = [_with_two_cells(row) for row in rows]
-    body = joined(rows)
+    body = join_rows(rows)
     if kind == "gathered" and "&" in body:
         kind = "aligned"
     if kind == "alignedat":
@@ -77,7 +75,7 @@ def _display(name: str, stream: deque[Node]) -> Group:
 
 def _rows(stream: deque[Node]) -> list[Row]:
     """Empty ones go, since Markdown for other sites often doubles each `\\\\`."""
-    first, *others = lines(list(stream))
+    first, *others = split_rows(list(stream))
     return [first, *(_with_plain_start(row) for row in others if source(row).strip())]
 
 
@@ -116,5 +114,5 @@ def _tag(row: Row) -> list[Node]:
 
 def _with_two_cells(row: Row) -> Row:
     """`a &=& b` is `a &= b`."""
-    left, *others = lines(row, "&")
+    left, *others = split_rows(row, "&")
     return [*left, "&", *(node for cell in others for node in cell)]
