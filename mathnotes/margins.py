@@ -1,9 +1,7 @@
-"""How far the truth may lie from what a sample shows, below and above, at one risk for every sample size.
-
-Each function returns the value, its standard error, and the two margins.
-"""
+"""How far the truth may lie from what a sample shows, below and above, at one risk for every sample size."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,42 +9,65 @@ from scipy import special
 
 from mathnotes.arguments import number
 
-Measured = tuple[float, float, tuple[float, float]]
+Floats = NDArray[np.float64]
 
-RISK = 0.0013498980316301  # that a normal draw falls over three standard deviations above its mean
-ROUNDING = 1e-14  # of samples that differ only in their last bits
-FEW = 10  # up to this many equal samples may be the luck of a coin
+RISK = 0.0013498980316301  # The chance that a normal draw is over three standard deviations above its mean.
+ROUNDING = 1e-14  # Samples that differ by no more than this share of their size count as equal.
+FEW = 10  # Up to this many samples may all be equal by luck, as tosses of a coin may.
+
+
+class Margins(NamedTuple):
+    """How far below and above a measured value the truth may lie."""
+
+    below: float
+    above: float
+
+
+class Measured(NamedTuple):
+    """A statistic of a sample, with its standard error and its margins."""
+
+    value: float
+    se: float
+    margins: Margins
 
 
 def of_mean(samples: ArrayLike) -> Measured:
     """The widest of Student's t, Hall's (1992) correction of it for skew, and for two values the binomial."""
     given = np.asarray(samples)
     values = _flat(given)
-    n, low, high = len(values), float(values.min()), float(values.max())
-    if given.dtype.kind in "biu" and low >= 0 and high <= 1:
+    low = float(values.min())
+    high = float(values.max())
+    is_integral = given.dtype.kind in "biu"
+    if is_integral and low >= 0 and high <= 1:
         return of_share(values)
-    mean = min(max(float(values.mean()), low), high)
-    if n == 1 or not math.isfinite(mean):
-        return mean, math.nan, (math.nan, math.nan)
-    if high - low <= ROUNDING * abs(mean):
-        se, candidates = 0.0, [(0.0, 0.0) if n > FEW else (math.inf, math.inf)]
+    mean = min(max(float(values.mean()), low), high)  # Rounding can put the mean outside the samples.
+    if len(values) == 1 or not math.isfinite(mean):
+        return Measured(mean, math.nan, Margins(math.nan, math.nan))
+
+    is_constant = high - low <= ROUNDING * abs(mean)
+    if is_constant:
+        se = 0.0
+        margin = _margin_of_equal_samples(len(values))
+        candidates = [Margins(margin, margin)]
     else:
-        scaled = (values - mean) / (high - low)  # so that no power overflows or vanishes
-        squares = scaled * scaled
-        spread = math.sqrt(squares.sum() / (n - 1))
-        se, t = (high - low) * spread / math.sqrt(n), float(special.stdtrit(n - 1, 1 - RISK))
-        skew = float((squares * scaled).mean() / squares.mean() ** 1.5) / math.sqrt(n)
-        candidates = [(t * se, t * se), (se * _hall(t, skew), -se * _hall(-t, skew))]
-    if {low, high} <= {0, 1} or high - low > ROUNDING * abs(mean):
-        low, high = (0, 1) if {low, high} <= {0, 1} else (low, high)
-        if (hits := int((values == high).sum())) + (values == low).sum() == n:
-            below, above = _binomial(hits, n)
-            if not se:
-                candidates = []
-            candidates.append((below * (high - low), above * (high - low)))
-    stored = abs(mean) * float(np.finfo(given.dtype).eps) if given.dtype in (np.float32, np.float16) else 0.0
-    below, above = (max(*side, stored) for side in zip(*candidates, strict=True))
-    return mean, se, (below, above)
+        se, candidates = _student_and_hall(values, mean, span=high - low)
+
+    if {low, high} <= {0, 1}:
+        binomial = _two_valued(values, 0, 1)
+    elif is_constant:
+        binomial = None
+    else:
+        binomial = _two_valued(values, low, high)
+    if binomial is not None:
+        if se:
+            candidates.append(binomial)
+        else:
+            candidates = [binomial]
+
+    precision = _storage_precision(mean, given.dtype)
+    below = max(*(each.below for each in candidates), precision)
+    above = max(*(each.above for each in candidates), precision)
+    return Measured(mean, se, Margins(below, above))
 
 
 def agreeing(samples: ArrayLike) -> int:
@@ -58,49 +79,80 @@ def agreeing(samples: ArrayLike) -> int:
 
 
 def of_share(outcomes: ArrayLike) -> Measured:
-    """Clopper and Pearson's exact limits."""
+    """The margins are Clopper and Pearson's exact limits, and the error is Agresti and Coull's."""
     if not np.isin(outcomes, (0, 1)).all():
         raise ValueError("outcomes must be true or false; compare first, or take a mean with Estimate.of")
     values = _flat(outcomes)
-    hits, n = int(values.sum()), len(values)
+    n = len(values)
+    hits = int(values.sum())
     adjusted = (hits + 2) / (n + 4)
-    return hits / n, math.sqrt(adjusted * (1 - adjusted) / (n + 4)), _binomial(hits, n)
+    se = math.sqrt(adjusted * (1 - adjusted) / (n + 4))
+    return Measured(hits / n, se, _clopper_pearson(hits, n))
 
 
 def of_quantile(samples: ArrayLike, q: float) -> Measured:
     """The limits are order statistics, so they hold for any distribution. The error is the bootstrap's."""
-    values, q = np.sort(_flat(samples)), number("q", q, 0, 1)
-    n, value = len(values), float(np.quantile(values, q))
-    under = special.bdtr(np.arange(n), n, q)  # the chance that the truth is under each sorted value
-    ends = np.concatenate([[-np.inf], values, [np.inf]])
-    low, high = ends[(under <= RISK).sum()], ends[(under < 1 - RISK).sum() + 1]
-    rank = 1 + q * (n - 1)
-    weights = np.diff(special.betainc(rank, n + 1 - rank, np.arange(n + 1) / n))
-    se = _root_mean_square(values - value, weights) if n > 1 else math.nan
-    return value, se, (max(value - float(low), 0.0), max(float(high) - value, 0.0))
+    values = np.sort(_flat(samples))
+    q = number("q", q, 0, 1)
+    value = float(np.quantile(values, q))
+
+    n = len(values)
+    chance_truth_is_under = special.bdtr(np.arange(n), n, q)  # There is one for each sorted value.
+    limits = np.concatenate([[-np.inf], values, [np.inf]])
+    low = float(limits[(chance_truth_is_under <= RISK).sum()])
+    high = float(limits[(chance_truth_is_under < 1 - RISK).sum() + 1])
+    margins = Margins(max(value - low, 0.0), max(high - value, 0.0))
+    return Measured(value, _quantile_error(values, q, value), margins)
 
 
 def of_sd(samples: ArrayLike) -> Measured:
     """The wider of the normal theory's limits and those of the mean squared deviation."""
     values = _flat(samples)
-    n, (mean, error, _) = len(values), of_mean(values)
+    n = len(values)
+    mean = of_mean(values)
     if n < 2:
-        return math.nan, math.nan, (0.0, 0.0)
-    if not error > 0:
-        above = 0.0 if n > FEW else math.inf
-        return 0.0, 0.0, (0.0, above)
-    sd = error * math.sqrt(n)
-    _, se, (below, above) = of_mean(((values - mean) / sd) ** 2 * n / (n - 1))
-    low, high = (n - 1) / special.chdtri(n - 1, [RISK, 1 - RISK])
-    low, high = math.sqrt(max(min(low, 1 - below), 0)), math.sqrt(max(high, 1 + above))
-    return sd, sd * (se or math.sqrt(2 / (n - 1))) / 2, (sd * (1 - low), sd * (high - 1))
+        return Measured(math.nan, math.nan, Margins(0.0, 0.0))
+    if not mean.se > 0:
+        return Measured(0.0, 0.0, Margins(0.0, _margin_of_equal_samples(n)))
+    sd = mean.se * math.sqrt(n)
+
+    # From here on, variances and limits are relative to the sample's own, which is therefore 1.
+    variance = of_mean(((values - mean.value) / sd) ** 2 * n / (n - 1))
+    normal_low, normal_high = (n - 1) / special.chdtri(n - 1, [RISK, 1 - RISK])
+    lowest_variance = min(normal_low, 1 - variance.margins.below)
+    highest_variance = max(normal_high, 1 + variance.margins.above)
+    low = math.sqrt(max(lowest_variance, 0))
+    high = math.sqrt(highest_variance)
+    variance_se = variance.se or math.sqrt(2 / (n - 1))
+    return Measured(sd, sd * variance_se / 2, Margins(sd * (1 - low), sd * (high - 1)))
 
 
-def _flat(samples: ArrayLike) -> NDArray[np.float64]:
+def _flat(samples: ArrayLike) -> Floats:
     values = np.asarray(samples, dtype=float)
     if values.ndim != 1 or not values.size:
         raise ValueError(f"samples must be a flat, non-empty list, not of shape {values.shape}")
     return values
+
+
+def _margin_of_equal_samples(n: int) -> float:
+    """Many equal samples are taken to be exact, while a few of them prove nothing."""
+    if n > FEW:
+        return 0.0
+    return math.inf
+
+
+def _student_and_hall(values: Floats, mean: float, span: float) -> tuple[float, list[Margins]]:
+    """The mean's standard error, and its margins by Student's t and by Hall's correction."""
+    n = len(values)
+    scaled = (values - mean) / span  # Scaling keeps the powers below from overflowing or vanishing.
+    squares = scaled * scaled
+    spread = math.sqrt(squares.sum() / (n - 1))
+    se = span * spread / math.sqrt(n)
+    t = float(special.stdtrit(n - 1, 1 - RISK))
+    skew = float((squares * scaled).mean() / squares.mean() ** 1.5) / math.sqrt(n)
+    student = Margins(t * se, t * se)
+    hall = Margins(se * _hall(t, skew), -se * _hall(-t, skew))
+    return se, [student, hall]
 
 
 def _hall(t: float, skew: float) -> float:
@@ -109,12 +161,46 @@ def _hall(t: float, skew: float) -> float:
     return 3 * (t - skew / 6) / (1 + root + root * root)
 
 
-def _binomial(hits: int, n: int) -> tuple[float, float]:
-    low = special.betaincinv(hits, n - hits + 1, RISK) if hits else 0
-    high = special.betaincinv(hits + 1, n - hits, 1 - RISK) if hits < n else 1
-    return float(hits / n - low), float(high - hits / n)
+def _two_valued(values: Floats, low: float, high: float) -> Margins | None:
+    """The binomial margins of the mean, or None unless every value is either `low` or `high`."""
+    hits = int((values == high).sum())
+    misses = int((values == low).sum())
+    if hits + misses != len(values):
+        return None
+    share = _clopper_pearson(hits, len(values))
+    return Margins(share.below * (high - low), share.above * (high - low))
 
 
-def _root_mean_square(values: NDArray[np.float64], weights: NDArray[np.float64]) -> float:
+def _clopper_pearson(hits: int, n: int) -> Margins:
+    low = 0.0
+    if hits:
+        low = special.betaincinv(hits, n - hits + 1, RISK)
+    high = 1.0
+    if hits < n:
+        high = special.betaincinv(hits + 1, n - hits, 1 - RISK)
+    share = hits / n
+    return Margins(float(share - low), float(high - share))
+
+
+def _storage_precision(mean: float, dtype: np.dtype) -> float:
+    """How far the mean may be off only because the samples were stored as short floats."""
+    if dtype not in (np.float32, np.float16):
+        return 0.0
+    return abs(mean) * float(np.finfo(dtype).eps)
+
+
+def _quantile_error(sorted_values: Floats, q: float, quantile: float) -> float:
+    """The bootstrap's error without resampling: each value is weighted by its chance of being the quantile."""
+    n = len(sorted_values)
+    if n == 1:
+        return math.nan
+    rank = 1 + q * (n - 1)
+    weights = np.diff(special.betainc(rank, n + 1 - rank, np.arange(n + 1) / n))
+    return _root_mean_square(sorted_values - quantile, weights)
+
+
+def _root_mean_square(values: Floats, weights: Floats) -> float:
     size = float(abs(values).max())
-    return size * math.sqrt((weights * (values / size) ** 2).sum()) if size else 0.0
+    if not size:
+        return 0.0
+    return size * math.sqrt((weights * (values / size) ** 2).sum())
