@@ -3,16 +3,23 @@
 import itertools
 import math
 import re
-from typing import Any
 
 from mathnotes.estimate import Estimate
-from mathnotes.numerals import number_text
+from mathnotes.numerals import NumberText, number_text
 from mathnotes.problem import Mistake
 
-SPEC = re.compile(r"(?P<error>±|\+-)?,?(?:\.(?P<digits>\d{1,2})(?P<kind>[f%eg]))?")
+SPEC = re.compile(
+    r"""
+    (?P<error> ± | \+- )?
+    ,?                      # A comma is allowed but changes nothing: thousands are always separated.
+    (?: \. (?P<digits>\d{1,2}) (?P<kind>[f%eg]) )?
+    """,
+    re.VERBOSE,
+)
+MAX_SUGGESTED_KEYS = 12
 
 
-def show(value: Any, spec: str = "") -> str:
+def show(value: object, spec: str = "") -> str:
     """Format by `.1f`, `.1%`, `.1e` or `.3g`, with `±` in front to add the standard error."""
     mean, error = show_parts(value, spec)
     if not spec.startswith(("±", "+-")):
@@ -22,24 +29,42 @@ def show(value: Any, spec: str = "") -> str:
     return f"{mean} ± {error}"
 
 
-def show_parts(value: Any, spec: str = "") -> tuple[str, str]:
-    """The value, and its standard error if it has one."""
-    if not (parsed := SPEC.fullmatch(spec)):
+def show_parts(value: object, spec: str = "") -> NumberText:
+    """The value and its standard error. The error is empty unless the value is an Estimate."""
+    parsed = SPEC.fullmatch(spec)
+    if not parsed:
         raise Mistake(f"unknown format {spec!r}; use one like .1f, .1%, .1e, .3g or ±.1f")
     if isinstance(value, str):
-        return value, ""
+        return NumberText(value, "")
     if isinstance(value, bool) or not isinstance(value, int | float | Estimate):
-        keys = itertools.islice(value, 12) if isinstance(value, dict) else ()
-        hint = f"; add one of: {', '.join(f'.{key}' for key in keys)}" if keys else ""
-        hint = (
-            r"; pick an item as in x[0], or show it whole as $\val{x}$" if isinstance(value, list) else hint
-        )
-        raise Mistake(f"a {type(value).__name__} is not one number or text{hint}")
-    mean, se = (value.mean, value.se) if isinstance(value, Estimate) else (value, 0.0)
-    if not (isinstance(mean, int) or math.isfinite(mean)) or not math.isfinite(se):
+        raise Mistake(f"a {type(value).__name__} is not one number or text{_how_to_pick(value)}")
+
+    if isinstance(value, Estimate):
+        mean = value.mean
+        se = value.se
+    else:
+        mean = value
+        se = 0.0
+    mean_is_finite = isinstance(mean, int) or math.isfinite(mean)  # A huge int would overflow `isfinite`.
+    if not mean_is_finite or not math.isfinite(se):
         raise Mistake(f"the value is {value}, not a finite number; check the calculation")
-    digits = int(parsed["digits"]) if parsed["digits"] else None
-    text, error = number_text(mean, se, digits, parsed["kind"] or "f")
+
+    digits = None
+    if parsed["digits"]:
+        digits = int(parsed["digits"])
+    text = number_text(mean, se, digits, parsed["kind"] or "f")
     if not isinstance(value, Estimate):
-        return text, ""
-    return text, error if se else "0"
+        return NumberText(text.value, "")
+    if not se:
+        return NumberText(text.value, "0")
+    return text
+
+
+def _how_to_pick(value: object) -> str:
+    """The end of an error message, which says how to get one number out of a list or a dict."""
+    if isinstance(value, list):
+        return r"; pick an item as in x[0], or show it whole as $\val{x}$"
+    if isinstance(value, dict):
+        keys = itertools.islice(value, MAX_SUGGESTED_KEYS)
+        return "; add one of: " + ", ".join(f".{key}" for key in keys)
+    return ""
