@@ -11,6 +11,8 @@ from mathnotes.figures import reading, style
 from mathnotes.figures.plot import Plot
 from mathnotes.figures.ticks import Ticks
 
+POINTS_PER_INCH = 72
+
 
 class Canvas(Plot):
     """An empty matplotlib `figure`, 360 points wide. In Jupyter it shows itself.
@@ -19,7 +21,8 @@ class Canvas(Plot):
     """
 
     def __init__(self, height: float = 250) -> None:
-        super().__init__(Figure(figsize=(style.WIDTH / 72, height / 72), facecolor="none"))
+        inches = (style.WIDTH / POINTS_PER_INCH, height / POINTS_PER_INCH)
+        super().__init__(Figure(figsize=inches, facecolor="none"))
         self.height = height
 
     def add_axes(self, left: float, bottom: float, width: float, height: float) -> Axes:
@@ -36,39 +39,59 @@ class Canvas(Plot):
 
     def data(self) -> Table | None:
         """What was drawn, where the canvas knows it. The lines on a sheet are a drawing, not data."""
-        return super().data() if all(axes.axison for axes in self._figure.axes) else None
+        has_sheet = any(not axes.axison for axes in self._figure.axes)
+        if has_sheet:
+            return None
+        return super().data()
 
     def render(self, *, png: bool = False) -> Picture:
         """Finish the figure. A character that the fonts lack is an error."""
         with style.styled():
             self._finish()
-            picture = self._picture(png)
+            picture = self._picture(png=png)
         picture.themed = not reading.has_colour_scale(self._figure)
         return picture
 
     def _repr_svg_(self) -> str:
         # Jupyter's dark theme does not invert figures, so there they carry their own paper.
-        return Canvas.render(self).svg.replace("<svg ", f'<svg style="background:{style.PAPER}" ', 1)
+        svg = Canvas.render(self).svg
+        return svg.replace("<svg ", f'<svg style="background:{style.PAPER}" ', 1)
 
     def _box(
         self, left: float, bottom: float, width: float, height: float
     ) -> tuple[float, float, float, float]:
-        across, up = 72 * self._figure.get_size_inches()
-        return left / across, bottom / up, width / across, height / up
+        """Convert a box in points to fractions of the figure, which is how matplotlib places axes."""
+        figure_width, figure_height = self._size()
+        return left / figure_width, bottom / figure_height, width / figure_width, height / figure_height
+
+    def _size(self) -> tuple[float, float]:
+        """The figure's width and height in points."""
+        width, height = POINTS_PER_INCH * self._figure.get_size_inches()
+        return width, height
+
+    def _resize(self, width: float, height: float) -> None:
+        """Set the figure's size in points."""
+        self._figure.set_size_inches(width / POINTS_PER_INCH, height / POINTS_PER_INCH)
 
     def _finish(self) -> None:
-        """Bring what was drawn straight on the axes into the style."""
+        """Apply the style to what was drawn directly on the axes."""
         for axes in self._figure.axes:
-            for axis in axes.xaxis, axes.yaxis:
-                if isinstance(axis.get_major_formatter(), LogFormatter):
-                    axis.set_major_formatter(Ticks())
-                    axis.set_minor_formatter(NullFormatter())
-            legend = axes.get_legend()
-            labels = [
-                axes.title,
-                axes.xaxis.label,
-                axes.yaxis.label,
-                *(legend.findobj(Text) if legend else []),
-            ]
-            for text in *axes.texts, *labels, *self._figure.texts:
+            _restyle_log_ticks(axes)
+            for text in _texts(axes) + self._figure.texts:
                 text.set(fontfamily=style.FONTS, parse_math=False)
+
+
+def _restyle_log_ticks(axes: Axes) -> None:
+    """matplotlib labels a logarithmic axis with formulas, but a Canvas has only plain text."""
+    for axis in axes.xaxis, axes.yaxis:
+        if isinstance(axis.get_major_formatter(), LogFormatter):
+            axis.set_major_formatter(Ticks())
+            axis.set_minor_formatter(NullFormatter())
+
+
+def _texts(axes: Axes) -> list[Text]:
+    texts = [*axes.texts, axes.title, axes.xaxis.label, axes.yaxis.label]
+    legend = axes.get_legend()
+    if legend:
+        texts += legend.findobj(Text)
+    return texts

@@ -3,10 +3,12 @@
 import base64
 import io
 import re
-from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib import _text_helpers
+from matplotlib.axes import Axes
+from matplotlib.collections import Collection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
@@ -16,12 +18,18 @@ from mathnotes.exhibits.table import Table
 from mathnotes.figures import reading
 from mathnotes.problem import Mistake
 
-PIXELS = 4 / 3  # to a point
+PIXELS_PER_POINT = 4 / 3
 DPI = 200
-MANY = 3_000  # shapes from which a collection is stored as pixels, to keep its SVG small
+MAX_SHAPES = 3_000  # A collection of more shapes is stored as pixels, to keep its SVG small.
+# With these settings and without metadata, the same figure always gives the same SVG.
 REPEATABLE = {"svg.hashsalt": "mathnotes", "svg.fonttype": "path", "svg.image_inline": True}
+NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 
-_savefig = Figure.savefig  # as it is before a script's job replaces it
+VIEW_BOX = re.compile(r'viewBox="\S+ \S+ (?P<width>[\d.]+) (?P<height>[\d.]+)"')
+PATH_DATA = re.compile(r' d="[^"]*"')
+DIGITS_AFTER_SECOND_DECIMAL = re.compile(r"(?<=\.\d\d)\d+")
+
+_savefig = Figure.savefig  # A script's job replaces this method, so the real one is kept here.
 
 
 class Plot:
@@ -30,7 +38,7 @@ class Plot:
     def __init__(self, figure: Figure) -> None:
         hangul.use_korean()
         self._figure = figure
-        self._handed_out = False  # If so, anything may have been drawn on it.
+        self._handed_out = False  # Once the caller has had the figure, anything may have been drawn on it.
 
     @property
     def figure(self) -> Figure:
@@ -45,43 +53,52 @@ class Plot:
         """Finish the figure. A character that the fonts lack is an error."""
         for axes in self._figure.axes:
             for shapes in axes.collections:
-                values: Any = shapes.get_array()
-                count = max(len(shapes.get_offsets()), 0 if values is None else values.size)  # type: ignore[arg-type]
-                shapes.set_rasterized(shapes.get_rasterized() or count > MANY)
-        return self._picture(png, bbox_inches="tight")
+                if _count_shapes(shapes) > MAX_SHAPES:
+                    shapes.set_rasterized(True)
+        return self._picture(png=png, bbox_inches="tight")
 
-    def _picture(self, png: bool, **options: Any) -> Picture:
+    def _picture(self, *, png: bool, **options: object) -> Picture:
+        """The `options` are those of matplotlib's `savefig`."""
         svg = self._svg(**options)
-        paper = "auto" if to_rgba(self._figure.get_facecolor())[3] else "white"
-        image = self._save("png", facecolor=paper, **options) if png else b""
-        axes = [
-            [*map(float, (*a.get_position().bounds, *a.get_xlim(), *a.get_ylim()))] for a in self._figure.axes
-        ]
+        image = self._png(**options) if png else b""
         width, height = svg_size(svg)
         return Picture(
-            svg, base64.b64encode(image).decode(), width, height, axes, reading.words(self._figure)
+            svg=svg,
+            png=base64.b64encode(image).decode(),
+            width=width,
+            height=height,
+            axes=[_place_and_limits(axes) for axes in self._figure.axes],
+            alt=reading.words(self._figure),
         )
 
-    def _svg(self, **options: Any) -> str:
-        svg = self._save("svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")), **options)
+    def _svg(self, **options: object) -> str:
+        svg = self._save("svg", metadata=NO_METADATA, **options)
         return _compact(svg.decode())
 
-    def _save(self, kind: str, **options: Any) -> bytes:
-        file, usual = io.BytesIO(), _text_helpers.warn_on_missing_glyph
+    def _png(self, **options: object) -> bytes:
+        """A figure with no background of its own is put on white."""
+        _, _, _, opacity = to_rgba(self._figure.get_facecolor())
+        background = "auto" if opacity else "white"
+        return self._save("png", facecolor=background, **options)
+
+    def _save(self, kind: str, **options: object) -> bytes:
+        file = io.BytesIO()
+        usual_warning = _text_helpers.warn_on_missing_glyph
         hangul.refuse_missing_glyphs()
         try:
             with matplotlib.rc_context(REPEATABLE):  # type: ignore[arg-type]
-                _savefig(self._figure, file, format=kind, dpi=DPI, **options)
+                _savefig(self._figure, file, format=kind, dpi=DPI, **options)  # type: ignore[arg-type]
         finally:
-            _text_helpers.warn_on_missing_glyph = usual
+            _text_helpers.warn_on_missing_glyph = usual_warning
         return file.getvalue()
 
 
-def as_drawing(drawing: Any) -> Plot:
+def as_drawing(drawing: object) -> Plot:
     """A Chart or Canvas as it is, or the Plot of a Figure or of what lies in one."""
     if isinstance(drawing, Plot):
         return drawing
-    if not isinstance(figure := getattr(drawing, "figure", drawing), Figure):
+    figure = getattr(drawing, "figure", drawing)
+    if not isinstance(figure, Figure):
         raise Mistake(
             f"a figure must be a matplotlib Figure, a Chart or a Canvas, not a {type(drawing).__name__}"
         )
@@ -89,15 +106,31 @@ def as_drawing(drawing: Any) -> Plot:
 
 
 def svg_size(svg: str) -> tuple[int, int]:
-    """In CSS pixels, for an SVG that matplotlib measured in points."""
-    width, height = re.findall(r'viewBox="\S+ \S+ ([\d.]+) ([\d.]+)"', svg)[0]
-    return round(float(width) * PIXELS), round(float(height) * PIXELS)
+    """The width and height in CSS pixels of an SVG that matplotlib measured in points."""
+    width, height = VIEW_BOX.findall(svg)[0]
+    return round(float(width) * PIXELS_PER_POINT), round(float(height) * PIXELS_PER_POINT)
+
+
+def _count_shapes(shapes: Collection) -> int:
+    """A scatter has an offset for each shape, and a mesh has a value for each."""
+    offsets = len(np.asarray(shapes.get_offsets()))
+    values = shapes.get_array()
+    if values is None:
+        return offsets
+    return max(offsets, values.size)
+
+
+def _place_and_limits(axes: Axes) -> list[float]:
+    numbers = (*axes.get_position().bounds, *axes.get_xlim(), *axes.get_ylim())
+    return [float(number) for number in numbers]
 
 
 def _compact(svg: str) -> str:
     """Drop the prologue, and the digits and line breaks in paths that no screen can show."""
+    without_prologue = svg[svg.index("<svg") :]
+    return PATH_DATA.sub(_compact_path, without_prologue)
 
-    def path(found: re.Match[str]) -> str:
-        return " " + " ".join(re.sub(r"(?<=\.\d\d)\d+", "", found[0]).split())
 
-    return re.sub(r' d="[^"]*"', path, svg[svg.index("<svg") :])
+def _compact_path(found: re.Match[str]) -> str:
+    shortened = DIGITS_AFTER_SECOND_DECIMAL.sub("", found[0])
+    return " " + " ".join(shortened.split())

@@ -5,21 +5,39 @@ its hues. It is narrow, so that its text is still legible when it is scaled to a
 """
 
 import functools
+from contextlib import AbstractContextManager
 from typing import Any
 
 import matplotlib
 from cycler import cycler
+from matplotlib.typing import LineStyleType
 
 from mathnotes.hangul import KOREAN
 
-WIDTH, WIDE = 360, 520  # for a phone, and a chart's second layout for a desktop
+WIDTH = 360  # This fits a phone.
+WIDE = 520  # A chart is laid out a second time at this width, for a desktop.
 TEXT = 12
 SMALL = 11.25
 
-INK, MUTED, FAINT, PAPER = "#1f2328", "#48505a", "#dfe3e8", "#ffffff"
-BLUE, RED, GREEN, PURPLE, BROWN = "#0b62b8", "#c2410c", "#0a7a55", "#8a3fb8", "#8a6100"
+INK = "#1f2328"
+MUTED = "#48505a"
+FAINT = "#dfe3e8"
+PAPER = "#ffffff"
+
+BLUE = "#0b62b8"
+RED = "#c2410c"
+GREEN = "#0a7a55"
+PURPLE = "#8a3fb8"
+BROWN = "#8a6100"
+
 COLOURS = (BLUE, RED, GREEN, PURPLE, BROWN, MUTED)
-DASHES: tuple[Any, ...] = ("-", (0, (4, 1.6)), (0, (1, 1.3)), (0, (5, 1.3, 1, 1.3)), (0, (2.2, 1.2)))
+DASHES: tuple[LineStyleType, ...] = (
+    "-",
+    (0, (4, 1.6)),
+    (0, (1, 1.3)),
+    (0, (5, 1.3, 1, 1.3)),
+    (0, (2.2, 1.2)),
+)
 MARKERS = "osD^v"
 
 FONTS = [KOREAN, "DejaVu Sans"]
@@ -28,9 +46,22 @@ FONTS = [KOREAN, "DejaVu Sans"]
 @functools.cache
 def parameters() -> dict[Any, Any]:
     """The style as rcParams, over matplotlib's defaults so that no matplotlibrc changes a figure."""
-    drawing = ("axes.", "font.", "grid.", "hatch.", "lines.", "patch.", "path.", "savefig.", "svg.", "text.")
-    defaults = matplotlib.rcParamsDefault.items()
-    return {key: value for key, value in defaults if key.startswith((*drawing, "xtick.", "ytick."))} | {
+    groups = (
+        "axes.",
+        "font.",
+        "grid.",
+        "hatch.",
+        "lines.",
+        "patch.",
+        "path.",
+        "savefig.",
+        "svg.",
+        "text.",
+        "xtick.",
+        "ytick.",
+    )
+    defaults = {key: value for key, value in matplotlib.rcParamsDefault.items() if key.startswith(groups)}
+    return defaults | {
         "font.family": FONTS,
         "font.size": TEXT,
         "text.color": INK,
@@ -57,6 +88,6 @@ def parameters() -> dict[Any, Any]:
     }
 
 
-def styled() -> Any:
+def styled() -> AbstractContextManager[None]:
     """A context in which matplotlib uses the style."""
     return matplotlib.rc_context(parameters())

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from mathnotes.estimate import Estimate
 from mathnotes.figures import Canvas, Chart
-from mathnotes.figures.chart import spread
+from mathnotes.figures.labels import spread
 from mathnotes.problem import Mistake
 from mathnotes.report import Report, export
 
