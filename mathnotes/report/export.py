@@ -3,7 +3,6 @@
 import base64
 import math
 from collections.abc import Iterator
-from typing import Any
 
 from mathnotes.estimate import Estimate
 from mathnotes.report.model import Figure, Report
@@ -23,8 +22,13 @@ def wide_file(file: str) -> str:
 
 def frame_files(name: str, figure: Figure) -> list[str]:
     """The file of each frame. The starting frame has the plain name."""
-    labels = enumerate(figure.frames, 1)
-    return [f"{name}.svg" if label == figure.start else f"{name}.{i:02}.svg" for i, label in labels]
+    names = []
+    for number, label in enumerate(figure.frames, 1):
+        if label == figure.start:
+            names.append(f"{name}.svg")
+        else:
+            names.append(f"{name}.{number:02}.svg")
+    return names
 
 
 def png_file(name: str) -> str:
@@ -43,27 +47,39 @@ def figure_files(name: str, figure: Figure) -> Iterator[tuple[str, bytes]]:
     """SVG, PNG and, where its data is known, CSV."""
     if figure.data:
         yield data_file(name), figure.data.csv()
-    yield png_file(name), base64.b64decode(figure.frames[figure.start].png)
+    starting_frame = figure.frames[figure.start]
+    yield png_file(name), base64.b64decode(starting_frame.png)
     for file, picture in zip(frame_files(name, figure), figure.frames.values(), strict=True):
         yield file, picture.svg.encode()
         if picture.wide:
             yield wide_file(file), picture.wide.encode()
 
 
-def summary(report: Report, seed: int) -> dict[str, Any]:
+def summary(report: Report, seed: int) -> dict[str, object]:
     """The numbers without the pictures. An Estimate becomes `{"mean": …, "se": …}`, and a NaN null."""
-    tables = {
-        name: {"columns": list(t.columns), "rows": t.rows, "caption": t.caption, "settings": t.settings}
-        for name, t in report.tables.items()
+    tables = {}
+    for name, table in report.tables.items():
+        tables[name] = {
+            "columns": list(table.columns),
+            "rows": table.rows,
+            "caption": table.caption,
+            "settings": table.settings,
+        }
+    return {
+        "seed": seed,
+        "settings": _for_json(report.settings),
+        "values": _for_json(report.values),
+        "tables": _for_json(tables),
     }
-    return _json({"seed": seed, "settings": report.settings, "values": report.values, "tables": tables})
 
 
-def _json(item: Any) -> Any:
+def _for_json(item: object) -> object:
     if isinstance(item, Estimate):
-        item = {"mean": item.mean, "se": item.se}
+        return {"mean": _for_json(item.mean), "se": _for_json(item.se)}
     if isinstance(item, dict):
-        return {key: _json(value) for key, value in item.items()}
+        return {key: _for_json(value) for key, value in item.items()}
     if isinstance(item, list):
-        return list(map(_json, item))
-    return None if isinstance(item, float) and not math.isfinite(item) else item
+        return [_for_json(each) for each in item]
+    if isinstance(item, float) and not math.isfinite(item):
+        return None
+    return item

@@ -7,7 +7,7 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from mathnotes.estimate import Estimate
 from mathnotes.exhibits.outputs import FrameCell, Output
@@ -16,6 +16,9 @@ from mathnotes.exhibits.table import Table, describe, plain
 from mathnotes.problem import Mistake
 
 RESERVED = ("notes", "near", "len", "claim", "table", "figure", "source", "contents", "api")
+FILE_NAME = re.compile(r"\w+(-\w+)*")  # Words may be joined by single hyphens.
+
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -44,16 +47,19 @@ class Report:
     tables: dict[str, Table] = field(default_factory=dict)
     figures: dict[str, Figure] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)
-    # Of a plain script: what it printed, and why some of its variables are not values.
+    # For a plain script, these hold what it printed, and why some of its variables are not values.
     output: str | None = field(default=None, init=False)
     omitted: dict[str, str] = field(default_factory=dict, init=False)
-    exact: list[str] = field(default_factory=list, init=False)  # the values that no seed can change
-    drew: bool = field(default=False, init=False)  # Of a further run: it was seen to draw random numbers.
+    # These are the names of the values that no seed can change.
+    exact: list[str] = field(default_factory=list, init=False)
+    # For a run under another seed, this says whether it was seen to draw random numbers.
+    drew: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
-        self.settings, self.labels = describe(self.settings), plain(self.labels, "labels")
+        self.settings = describe(self.settings)
+        self.labels = plain(self.labels, "labels")
 
-    def value(self, name: str, label: str, value: Any, *, exact: bool = False) -> None:
+    def value(self, name: str, label: str, value: object, *, exact: bool = False) -> None:
         """Add a number, an Estimate or text, or a list or dict of them. `label` says in Korean what it is.
 
         A claim on a plain number is tried under other seeds, unless the number is `exact`: a setting, or
@@ -68,18 +74,20 @@ class Report:
 
     def table(self, name: str, table: Table) -> None:
         """Add a table."""
-        _add(self.tables, _file_name(name), table := copy.deepcopy(table))
-        table.settings = describe(table.settings)
+        _check_file_name(name)
+        own_copy = copy.deepcopy(table)
+        _add(self.tables, name, own_copy)
+        own_copy.settings = describe(own_copy.settings)
 
     def figure(
         self,
         name: str,
-        drawing: Any,
+        drawing: object,
         *,
         caption: str = "",
         alt: str = "",
         data: Table | None = None,
-        settings: Mapping[str, Any] | None = None,
+        settings: Mapping[str, object] | None = None,
     ) -> None:
         """Add a Chart, a Canvas or any matplotlib Figure.
 
@@ -91,68 +99,91 @@ class Report:
         self,
         name: str,
         parameter: str,
-        drawings: Mapping[str, Any],
+        drawings: Mapping[str, object],
         *,
         start: str,
         caption: str = "",
         alt: str = "",
         data: Table | None = None,
-        settings: Mapping[str, Any] | None = None,
+        settings: Mapping[str, object] | None = None,
     ) -> None:
         """Add a drawing for each value of `parameter`. The one at `start` is shown first, and in print."""
-        from mathnotes.figures.plot import as_drawing  # whoever has a drawing has loaded matplotlib
+        from mathnotes.figures.plot import as_drawing  # A Report without figures needs no matplotlib.
 
         if start not in drawings:
             raise Mistake(f"start={start!r} is not among the slider's values: {', '.join(drawings)}")
-        drawings = {label: as_drawing(drawing) for label, drawing in drawings.items()}
-        data = data or _drawn_data(parameter, drawings)
-        frames = {label: drawing.render(png=label == start) for label, drawing in drawings.items()}
+        plots = {label: as_drawing(drawing) for label, drawing in drawings.items()}
+        if not data:
+            data = _merge_data(parameter, {label: plot.data() for label, plot in plots.items()})
+        frames = {label: plot.render(png=label == start) for label, plot in plots.items()}
         if any(frame.axes != frames[start].axes for frame in frames.values()):
             raise Mistake(f"the axes of slider {name!r} move; give each chart the same xlim, ylim and room")
-        texts = caption, alt.strip() or frames[start].alt
-        figure = Figure(frames, start, parameter, *texts, data, describe(dict(settings or {})))
-        _add(self.figures, _file_name(name), figure)
+        figure = Figure(
+            frames=frames,
+            start=start,
+            parameter=parameter,
+            caption=caption,
+            alt=alt.strip() or frames[start].alt,
+            data=data,
+            settings=describe(dict(settings or {})),
+        )
+        _check_file_name(name)
+        _add(self.figures, name, figure)
 
-    def source(self, name: str, *functions: Callable[..., Any]) -> None:
+    def source(self, name: str, *functions: Callable[..., object]) -> None:
         """Add the source of functions that the experiment ran."""
-        _add(self.sources, name, "\n\n".join(textwrap.dedent(inspect.getsource(f)) for f in functions))
+        sources = [textwrap.dedent(inspect.getsource(function)) for function in functions]
+        _add(self.sources, name, "\n\n".join(sources))
 
 
-def _add(collection: dict[str, Any], name: str, item: Any) -> None:
+def _add(collection: dict[str, Item], name: str, item: Item) -> None:
     if name in collection:
         raise Mistake(f"{name!r} is added twice; give one of them another name")
     collection[name] = item
 
 
-def _file_name(name: str) -> str:
-    if not re.fullmatch(r"\w+(-\w+)*", name):
+def _check_file_name(name: str) -> None:
+    if not FILE_NAME.fullmatch(name):
         raise Mistake(f"{name!r} cannot name a file; use letters, digits, _ and -")
-    return name
 
 
-def _drawn_data(parameter: str, drawings: Mapping[str, Any]) -> Table | None:
-    rows: list[list[Any]] = []
-    tables = {label: drawing.data() for label, drawing in drawings.items()}
+def _merge_data(parameter: str, tables: Mapping[str, Table | None]) -> Table | None:
+    """The data of all frames as one table, or None if a frame has none or their widths differ.
+
+    For a slider, a first column gives the frame's label.
+    """
+    columns: dict[str, str] | None = None
+    rows = []
     for label, table in tables.items():
-        if table is None or len(table.columns) != len(next(iter(tables.values())).columns):
+        if table is None:
             return None
-        rows += [[label, *row] for row in table.rows] if parameter else table.rows
-        columns = {f"슬라이더: {parameter}": "", **table.columns} if parameter else table.columns
+        if columns is not None and len(table.columns) != len(columns):
+            return None
+        columns = table.columns
+        if parameter:
+            rows += [[label, *row] for row in table.rows]
+        else:
+            rows += table.rows
+    assert columns is not None  # There is always the starting frame.
+    if parameter:
+        columns = {f"슬라이더: {parameter}": "", **columns}
     return Table(columns, rows)
 
 
+# These are the classes that `decode` restores, by the name that `encode` stores.
 TYPES = {kind.__name__: kind for kind in (Estimate, Table, Figure, Report, FrameCell, *get_args(Output))}
 
 
-def encode(item: Any) -> dict[str, Any]:
+def encode(item: object) -> dict[str, object]:
     """The `default` for `json.dumps`."""
     return {"@type": type(item).__name__, **vars(item)}
 
 
-def decode(fields: dict[str, Any]) -> Any:
+def decode(fields: dict[str, Any]) -> object:
     """The `object_hook` for `json.loads`. What was encoded had passed its checks, so they are skipped."""
     if fields.get("@type") not in TYPES:
         return fields
-    item = object.__new__(TYPES[fields.pop("@type")])
+    kind = TYPES[fields.pop("@type")]
+    item = object.__new__(kind)
     vars(item).update(fields)
     return item
