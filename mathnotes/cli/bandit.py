@@ -10,11 +10,12 @@ from mathnotes.arguments import within_memory
 from mathnotes.bandits.simulator import result_size
 from mathnotes.cli.output import print_json, print_tables, write_files
 from mathnotes.cli.parsing import parse_means, parse_policy
-from mathnotes.comparison import USUAL, add_figure, add_tables, label, play, settings
+from mathnotes.comparison import HORIZON_DIVISORS, USUAL, add_figure, add_tables, label, play, settings
 from mathnotes.kernels.threads import Progress
 from mathnotes.report import Report, export
 
-LONG = 2 * 10**8  # arm visits from which a run is worth a progress bar
+LONG = 2 * 10**8  # Work of more than this many pulls times arms gets a progress bar.
+CURVE_POINTS = 100  # The simulator keeps the regret at this many times by default.
 
 
 def compare(
@@ -27,22 +28,28 @@ def compare(
     out: Path | None,
     as_json: bool,
 ) -> None:
-    arms = _arms(parse_means(means), gaussian)
-    policies = {label(policy): policy for policy in [*map(_policy, typed_policies)] or USUAL.values()}
-    # Only the figure needs the whole curve.
-    checkpoints = None if out else [max(horizon // part, 1) for part in (20, 4)]
-    size = result_size(arms, runs, min(horizon, 100) if out else 3)
-    within_memory(size * len(policies), "runs or policies")
+    """Play each policy on the arms, print the tables, and write them and a figure into `out` if it is given."""
+    arms = _arms(parse_means(means), gaussian=gaussian)
+    policies = _policies(typed_policies)
+    if out:  # Only the figure needs the whole curve.
+        checkpoints = None
+        points = min(horizon, CURVE_POINTS)
+    else:
+        checkpoints = [max(horizon // divisor, 1) for divisor in HORIZON_DIVISORS]
+        points = len(checkpoints)
+    within_memory(result_size(arms, runs, points) * len(policies), "runs or policies")
     if out:
-        out.mkdir(parents=True, exist_ok=True)  # before the work, so that a bad folder fails at once
+        out.mkdir(parents=True, exist_ok=True)  # A bad folder should fail before the work, not after it.
+
     pulls = len(policies) * runs * horizon
-    with _progress_bar(pulls, shown=pulls * len(arms) > LONG and sys.stderr.isatty()) as progress:
-        results = {
-            name: play(
+    is_long = pulls * len(arms) > LONG
+    results = {}
+    with _progress_bar(pulls, shown=is_long and sys.stderr.isatty()) as progress:
+        for name, policy in policies.items():
+            results[name] = play(
                 arms, policy, seed, horizon=horizon, runs=runs, checkpoints=checkpoints, progress=progress
             )
-            for name, policy in policies.items()
-        }
+
     report = Report(settings(arms, horizon, runs))
     add_tables(report, results)
     if as_json:
@@ -54,19 +61,32 @@ def compare(
         write_files(report, out)
 
 
-def _arms(means: list[float], gaussian: bool) -> bandits.Arms:
+def _arms(means: list[float], *, gaussian: bool) -> bandits.Arms:
     try:
-        return bandits.Gaussian(means) if gaussian else bandits.Bernoulli(means)
+        if gaussian:
+            return bandits.Gaussian(means)
+        return bandits.Bernoulli(means)
     except ValueError as error:
-        unbounded = not gaussian and any(mean < 0 or mean > 1 for mean in means)
-        hint = "; for other means, add --gaussian" if unbounded else ""
-        raise ValueError(f"--arms: {error}{hint}") from None
+        message = f"--arms: {error}"
+        if not gaussian and any(mean < 0 or mean > 1 for mean in means):
+            message += "; for other means, add --gaussian"
+        raise ValueError(message) from None
+
+
+def _policies(typed: Sequence[str]) -> dict[str, bandits.Policy]:
+    """The policies by their labels. If none was typed, they are those of the UCB note."""
+    if typed:
+        policies = [_policy(text) for text in typed]
+    else:
+        policies = list(USUAL.values())
+    return {label(policy): policy for policy in policies}
 
 
 def _policy(text: str) -> bandits.Policy:
-    kind, arguments = parse_policy(text)
+    parsed = parse_policy(text)
+    policy_class = getattr(bandits, parsed.class_name)
     try:
-        return getattr(bandits, kind)(*arguments)
+        return policy_class(*parsed.arguments)
     except ValueError as error:
         raise ValueError(f"--policy {text}: {error}") from None
 

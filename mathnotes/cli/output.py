@@ -1,16 +1,17 @@
 """A Report on the terminal and on disk."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import click
 from rich.cells import cell_len
 
+from mathnotes.numerals import NumberText
 from mathnotes.report import Report, Table, export
 
 
-def print_json(data: dict[str, Any]) -> None:
+def print_json(data: Mapping[str, object]) -> None:
     click.echo(json.dumps(data, indent=2))
 
 
@@ -21,14 +22,34 @@ def print_tables(report: Report) -> None:
 
 def as_text(table: Table) -> str:
     """Aligned columns that are never wrapped or cut, whatever the terminal's width."""
-    rows = [list(table.columns), *([" ± ".join(filter(None, cell)) for cell in row] for row in table.cells())]
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * width for width in widths])
-    lines = []
-    for row in rows:
-        (name, gap), *rest = ((cell, " " * (w - cell_len(cell))) for cell, w in zip(row, widths, strict=True))
-        lines.append("  ".join([name + gap, *(gap + cell for cell, gap in rest)]))
+    headings = list(table.columns)
+    body = []
+    for row in table.cells():
+        body.append([_with_error(cell) for cell in row])
+    widths = []
+    for column in zip(headings, *body, strict=True):
+        widths.append(max(cell_len(cell) for cell in column))
+    rule = ["-" * width for width in widths]
+    lines = [_aligned(row, widths) for row in (headings, rule, *body)]
     return "\n".join([table.caption, *lines, ""])
+
+
+def _with_error(cell: NumberText) -> str:
+    if not cell.error:
+        return cell.value
+    return f"{cell.value} ± {cell.error}"
+
+
+def _aligned(row: list[str], widths: list[int]) -> str:
+    """The first column is aligned to the left, and the others to the right."""
+    padded = []
+    for column, (cell, width) in enumerate(zip(row, widths, strict=True)):
+        padding = " " * (width - cell_len(cell))  # A Hangul letter is two cells wide, so `ljust` will not do.
+        if column == 0:
+            padded.append(cell + padding)
+        else:
+            padded.append(padding + cell)
+    return "  ".join(padded)
 
 
 def write_files(report: Report, folder: Path) -> None:
