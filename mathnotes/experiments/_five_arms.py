@@ -11,4 +11,8 @@ POLICIES = USUAL
 
 def knobs() -> dict[str, float]:
     """Each policy's ε or c."""
-    return {key: value for key, policy in POLICIES.items() for value in vars(policy).values()}
+    values = {}
+    for key, policy in POLICIES.items():
+        (knob,) = vars(policy).values()  # Each of these policies has a single parameter.
+        values[key] = knob
+    return values

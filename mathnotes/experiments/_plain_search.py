@@ -14,7 +14,7 @@ class Node:
     position: Position
     move: int | None = None
     visits: int = 0
-    points: float = 0  # of the player who made the move
+    points: float = 0  # These are the points of the player who made the move.
     children: list["Node"] = field(default_factory=list)
 
     @property
@@ -22,10 +22,12 @@ class Node:
         return self.points / max(self.visits, 1)
 
     def untried(self) -> list[int]:
-        return [move for move in self.position.moves if all(move != child.move for child in self.children)]
+        tried = {child.move for child in self.children}
+        return [move for move in self.position.moves if move not in tried]
 
     def add_child(self, move: int) -> "Node":
-        self.children.append(child := Node(self.position.play(move), move))
+        child = Node(self.position.play(move), move)
+        self.children.append(child)
         self.children.sort(key=lambda each: each.move or 0)
         return child
 

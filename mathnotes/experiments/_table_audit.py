@@ -1,5 +1,6 @@
 """The second half of the sampling-error note: how far the UCB note's table can be trusted."""
 
+import functools
 import math
 from collections.abc import Callable
 
@@ -14,13 +15,18 @@ from mathnotes.report import Report, Table
 from mathnotes.stats import sample_batches, z_score
 
 Array = NDArray[np.float64]
+Outcomes = NDArray[np.bool_]
 
 POOL = 100_000
 BATCH_SIZES = (RUNS, 1_000, 4_000)
-BATCHES, REPLICATES = 2_000, 20
+BATCHES = 2_000
+MANY_BATCHES = 5 * BATCHES
+REPLICATES = 20
+PLACE_NAMES = {-1: "소수 첫째", 0: "일의", 1: "십의", 2: "백의"}  # The keys are powers of ten.
 
 
 def regrets(key: str, seed: int, runs: int) -> Array:
+    """The final regret of each run of one policy."""
     return play(ARMS, POLICIES[key], seed, horizon=HORIZON, runs=runs, checkpoints=[]).per_run()
 
 
@@ -33,8 +39,8 @@ def audit(report: Report, seed: int) -> None:
     report.value("sd", "후회의 표준편차", {key: Estimate.sd(pool) for key, pool in pools.items()})
     report.value("bad", "나쁜 쪽 10%의 경계", Estimate.quantile(pools["eps02"], 0.9))
     report.value("rare", "나쁜 쪽 0.1%의 경계", Estimate.quantile(pools["ucb05"], 0.999))
-    without = np.sort(pools["ucb05"])[: -POOL // 100]
-    trimmed = sample_batches(without, n=RUNS, batches=5 * BATCHES, seed=derive_seed(seed, "trimmed"))
+    without_worst = np.sort(pools["ucb05"])[: -POOL // 100]
+    trimmed = sample_batches(without_worst, n=RUNS, batches=MANY_BATCHES, seed=derive_seed(seed, "trimmed"))
     report.value("trimmed", "가장 나쁜 1%를 뺐을 때의 포함 확률", Estimate.share(trimmed.covers()))
     digits(report, seed, pools)
     ranking(report, seed, pools["eps10"], pools["eps02"])
@@ -42,15 +48,18 @@ def audit(report: Report, seed: int) -> None:
 
 
 def digits(report: Report, seed: int, pools: dict[str, Array]) -> None:
-    """These are the UCB note's own runs: `play` gives the same ones for the same settings."""
-    rows, errors = [], {}
+    """Which digit of each regret in the UCB note is uncertain.
+
+    These are that note's own runs, since `play` gives the same ones for the same settings.
+    """
+    rows = []
+    errors = {}
     for key in POLICIES:
         own_runs = regrets(key, seed, RUNS)
         regret = Estimate.of(own_runs)
         errors[key] = Estimate.sd(pools.get(key, own_runs)) / math.sqrt(RUNS)
         half = z_score(0.95) * regret.se
-        power = math.floor(math.log10(half)) if half else -9
-        place = {-1: "소수 첫째", 0: "일의", 1: "십의", 2: "백의"}.get(power, f"{10.0**power:g}의")
+        place = place_of_first_digit(half)
         interval = f"{regret.mean - half:.0f} ~ {regret.mean + half:.0f}"
         rows.append([report.labels[key], regret, interval, f"{place} 자리"])
     report.value("error", f"{RUNS}판 평균의 표준오차", errors)
@@ -59,33 +68,51 @@ def digits(report: Report, seed: int, pools: dict[str, Array]) -> None:
     report.table("digits", Table(columns, rows, caption, settings(ARMS, HORIZON, RUNS)))
 
 
-def shares(seed: int, measure: Callable[..., list[NDArray[np.bool_]]], *pools: Array) -> list[Estimate]:
+def place_of_first_digit(number: float) -> str:
+    power = math.floor(math.log10(number)) if number else -9
+    return PLACE_NAMES.get(power, f"{10.0**power:g}의")
+
+
+def shares(seed: int, measure: Callable[..., list[Outcomes]], *pools: Array) -> list[Estimate]:
     """The share of true outcomes in each list that `measure(seed, *pools)` gives.
 
     The pools are themselves samples, so the error is the spread of the share over resampled pools.
     """
     rng = np.random.default_rng(seed)
-    again = [
-        np.mean(measure(derive_seed(seed, i), *(rng.choice(pool, len(pool)) for pool in pools)), axis=1)
-        for i in range(REPLICATES)
-    ]
-    found = zip(map(Estimate.share, measure(seed, *pools)), np.std(again, axis=0, ddof=1), strict=True)
-    return [share if share.se >= spread else Estimate(share.mean, spread) for share, spread in found]
+    replicates = []
+    for i in range(REPLICATES):
+        resampled = [rng.choice(pool, len(pool)) for pool in pools]
+        outcomes = measure(derive_seed(seed, i), *resampled)
+        replicates.append(np.mean(outcomes, axis=1))
+    spreads = np.std(replicates, axis=0, ddof=1)
+
+    estimates = []
+    for measured, spread in zip(measure(seed, *pools), spreads, strict=True):
+        share = Estimate.share(measured)
+        if share.se < spread:
+            share = Estimate(share.mean, spread)
+        estimates.append(share)
+    return estimates
+
+
+def compare_batches(seed: int, higher: Array, lower: Array, *, n: int) -> list[Outcomes]:
+    """For pairs of batches of n runs: whether they are told apart rightly, and whether their order is flipped."""
+    a = sample_batches(higher, n=n, batches=BATCHES, seed=derive_seed(seed, 0))
+    b = sample_batches(lower, n=n, batches=BATCHES, seed=derive_seed(seed, 1))
+    separated = a.means - b.means > z_score(0.95) * np.hypot(a.errors, b.errors)
+    flipped = a.means < b.means
+    return [separated, flipped]
 
 
 def ranking(report: Report, seed: int, higher: Array, lower: Array) -> None:
-    separated, flipped = {}, {}
+    """How often a table of a given size ranks two policies rightly."""
+    separated = {}
+    flipped = {}
     for n in BATCH_SIZES:
-
-        def compare(seed: int, *pools: Array, n: int = n) -> list[NDArray[np.bool_]]:
-            a, b = (
-                sample_batches(p, n=n, batches=BATCHES, seed=derive_seed(seed, i))
-                for i, p in enumerate(pools)
-            )
-            return [a.means - b.means > z_score(0.95) * np.hypot(a.errors, b.errors), a.means < b.means]
-
+        compare = functools.partial(compare_batches, n=n)
         separated[n], flipped[n] = shares(derive_seed(seed, "ranking", n), compare, higher, lower)
-    report.labels |= {f"{name}.{n}": f"{n:,}판씩" for name in ("separated", "flipped") for n in BATCH_SIZES}
+    for name in "separated", "flipped":
+        report.labels |= {f"{name}.{n}": f"{n:,}판씩" for n in BATCH_SIZES}
     report.value("separated", "두 ε을 옳게 가른 비율", separated)
     report.value("flipped", "순위가 뒤집힌 비율", flipped)
     rows = [[f"{n:,}판씩", separated[n], flipped[n]] for n in BATCH_SIZES]
@@ -94,27 +121,29 @@ def ranking(report: Report, seed: int, higher: Array, lower: Array) -> None:
     report.table("ranking", Table(columns, rows, caption, settings(ARMS, HORIZON, POOL)))
 
 
-def tails(report: Report, seed: int, pools: dict[str, Array]) -> None:
-    def judge(seed: int, pool: Array) -> list[NDArray[np.bool_]]:
-        batches = sample_batches(pool, n=RUNS, batches=5 * BATCHES, seed=seed)
-        low, high = batches.intervals()
-        return [batches.covers(), high < batches.truth, low > batches.truth]
+def judge_intervals(seed: int, pool: Array) -> list[Outcomes]:
+    """For each batch: whether its interval holds the truth, lies below it, or lies above it."""
+    batches = sample_batches(pool, n=RUNS, batches=MANY_BATCHES, seed=seed)
+    low, high = batches.intervals()
+    return [batches.covers(), high < batches.truth, low > batches.truth]
 
-    found = {
-        key: shares(derive_seed(seed, "tails", key), judge, pools[key]) for key in ("ucb20", "eps02", "ucb05")
-    }
-    for i, (name, title) in enumerate(
-        {"holds": "참값을 품은", "too_low": "낮게 빗나간", "too_high": "높게 빗나간"}.items()
-    ):
-        report.value(name, f"구간이 {title} 비율", {key: row[i] for key, row in found.items()})
-    batches = sample_batches(pools["ucb05"], n=RUNS, batches=5 * BATCHES, seed=derive_seed(seed, "widths"))
+
+def tails(report: Report, seed: int, pools: dict[str, Array]) -> None:
+    """How often a 95% interval keeps its promise when the regret has a heavy tail."""
+    found = {}
+    for key in "ucb20", "eps02", "ucb05":
+        found[key] = shares(derive_seed(seed, "tails", key), judge_intervals, pools[key])
+    titles = {"holds": "참값을 품은", "too_low": "낮게 빗나간", "too_high": "높게 빗나간"}
+    for column, (name, title) in enumerate(titles.items()):
+        report.value(name, f"구간이 {title} 비율", {key: row[column] for key, row in found.items()})
+
+    batches = sample_batches(pools["ucb05"], n=RUNS, batches=MANY_BATCHES, seed=derive_seed(seed, "widths"))
     widths = 2 * z_score(0.95) * batches.errors
-    by_outcome = {
-        "held": Estimate.of(widths[batches.covers()]),
-        "lost": Estimate.of(widths[~batches.covers()]),
-    }
+    held = batches.covers()
+    by_outcome = {"held": Estimate.of(widths[held]), "lost": Estimate.of(widths[~held])}
     report.value("reach", f"{report.labels['ucb05']}의 구간 폭", by_outcome)
     report.labels |= {"held": "참값을 품은 구간", "lost": "빗나간 구간"}
+
     columns = {"방법": "", "참값을 품는다": ".1%", "낮게 빗나간다": ".1%", "높게 빗나간다": ".1%"}
     rows = [[report.labels[key], *row] for key, row in found.items()]
     caption = f"{RUNS}판으로 만든 95% 구간의 실제 성적과 표준오차. {POOL:,}판의 평균을 참값으로 삼았다."

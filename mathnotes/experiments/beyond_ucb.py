@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mathnotes.bandits import KLUCB, UCB, UCB1, DecayingEpsilon, Policy, Thompson, lai_robbins, trace
+from mathnotes.bandits import KLUCB, UCB, UCB1, DecayingEpsilon, Policy, Result, Thompson, lai_robbins, trace
 from mathnotes.bandits.indices import decaying_epsilon, first_guess, gain, newton
 from mathnotes.comparison import label, play, settings, stuck_share
 from mathnotes.estimate import Estimate
@@ -14,9 +14,13 @@ from mathnotes.kernels.streams import derive_seed
 from mathnotes.problem import Mistake
 from mathnotes.report import Report, Table
 
-RUNS, MANY_RUNS = 2_000, 20_000
-LONG_HORIZON, LONG_RUNS = 1_000_000, 64
-TAIL = 500  # a run that ends above this regret went badly wrong
+RUNS = 2_000
+MANY_RUNS = 20_000
+LONG_HORIZON = 1_000_000
+LONG_RUNS = 64
+LONG_TIMES = np.geomspace(100, LONG_HORIZON, 41).round().astype(int)
+LONG_SETTINGS = {"당기는 횟수": LONG_HORIZON, "반복": LONG_RUNS}
+TAIL = 500  # A run that ends above this regret went badly wrong.
 MOMENTS = (5, 20, 50, 100, 300, 1_000, 3_000)
 CROSSING_HORIZON = 100_000
 RIVALS: dict[str, Policy] = {
@@ -34,44 +38,64 @@ SWEEP = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 1.0, 1.4, 2.0)
 
 def run(seed: int) -> Report:
     policies = POLICIES | RIVALS
-    report = Report(settings(ARMS, HORIZON, RUNS), {key: label(policy) for key, policy in policies.items()})
+    labels = {key: label(policy) for key, policy in policies.items()}
+    report = Report(settings(ARMS, HORIZON, RUNS), labels)
     report.value("runs", "반복", RUNS, exact=True)
     report.value("horizon", "당기는 횟수", HORIZON, exact=True)
     report.source("decay", decaying_epsilon)
     report.source("klucb", first_guess, gain, newton)
 
-    results = {
-        key: play(ARMS, p, seed, horizon=HORIZON, runs=RUNS, checkpoints=[]) for key, p in RIVALS.items()
-    }
-    regret = {key: result.regret() for key, result in results.items()}
-    report.value("regret", "누적 후회", regret)
-    quantiles = {key: [Estimate.quantile(r.per_run(), q) for q in (0.5, 0.99)] for key, r in results.items()}
-    rows = [[report.labels[key], regret[key], *quantiles[key]] for key in results]
-    columns = {"방법": "", "평균": ".0f", "중앙값": ".0f", "나쁜 쪽 1%의 경계": ".0f"}
-    report.table("policies", Table(columns, rows, f"{HORIZON:,}번 당긴 뒤의 후회와 표준오차."))
-
+    rivals(report, seed)
     narrowing(report, seed)
     sweep(report, seed)
     tail(report, seed)
     crossing(report, seed)
-    long_run(report, seed, policies)
+    long_results = play_long(seed, policies)
+    long_run(report, long_results)
+    lower_bound(report, long_results)
     return report
+
+
+def play_to_end(policy: Policy, seed: int, runs: int = RUNS) -> Result:
+    """Runs of which only the final regret is kept."""
+    return play(ARMS, policy, seed, horizon=HORIZON, runs=runs, checkpoints=[])
+
+
+def rivals(report: Report, seed: int) -> None:
+    results = {key: play_to_end(policy, seed) for key, policy in RIVALS.items()}
+    regret = {key: result.regret() for key, result in results.items()}
+    report.value("regret", "누적 후회", regret)
+    rows = []
+    for key, result in results.items():
+        finals = result.per_run()
+        rows.append(
+            [report.labels[key], regret[key], Estimate.median(finals), Estimate.quantile(finals, 0.99)]
+        )
+    columns = {"방법": "", "평균": ".0f", "중앙값": ".0f", "나쁜 쪽 1%의 경계": ".0f"}
+    report.table("policies", Table(columns, rows, f"{HORIZON:,}번 당긴 뒤의 후회와 표준오차."))
+
+
+def beliefs_chart(counts: np.ndarray, means: np.ndarray) -> Chart:
+    """The beta distributions of three arms, each scaled so that its peak is 1."""
+    rates = np.linspace(0.0025, 0.9975, 200)
+    chart = Chart("성공률", "그럴듯한 정도 (봉우리가 1)", xlim=(0, 1), ylim=(0, 1.45), room=8, height=200)
+    for look, arm in enumerate((4, 2, 0)):
+        wins = round(counts[arm] * means[arm])
+        losses = counts[arm] - wins
+        log_density = wins * np.log(rates) + losses * np.log1p(-rates)
+        heights = np.exp(log_density - log_density.max())
+        name = f"성공률 {ARMS.means[arm]:.2f}인 팔: {counts[arm]:,}번 중 {wins:,}번"
+        chart.curve(rates, heights, name, look=look, label_at=(0, 1.32 - 0.15 * look))
+    chart.axes.set_yticks([0, 1])
+    return chart
 
 
 def narrowing(report: Report, seed: int) -> None:
     """What one run of Thompson sampling believes of three of the arms."""
-    one, frames = trace(ARMS, Thompson(), times=MOMENTS, seed=derive_seed(seed, "one run")), {}
-    rates = np.linspace(0.0025, 0.9975, 200)
+    one = trace(ARMS, Thompson(), times=MOMENTS, seed=derive_seed(seed, "one run"))
+    frames = {}
     for t, counts, means in zip(MOMENTS, one.counts, one.means, strict=True):
-        frames[f"{t:,}"] = chart = Chart(
-            "성공률", "그럴듯한 정도 (봉우리가 1)", xlim=(0, 1), ylim=(0, 1.45), room=8, height=200
-        )
-        for look, arm in enumerate((4, 2, 0)):
-            wins = round(counts[arm] * means[arm])
-            logs = wins * np.log(rates) + (counts[arm] - wins) * np.log1p(-rates)
-            name = f"성공률 {ARMS.means[arm]:.2f}인 팔: {counts[arm]:,}번 중 {wins:,}번"
-            chart.curve(rates, np.exp(logs - logs.max()), name, look=look, label_at=(0, 1.32 - 0.15 * look))
-        chart.axes.set_yticks([0, 1])
+        frames[f"{t:,}"] = beliefs_chart(counts, means)
     report.slider(
         "narrowing",
         "당긴 횟수",
@@ -84,7 +108,8 @@ def narrowing(report: Report, seed: int) -> None:
 
 
 def sweep(report: Report, seed: int) -> None:
-    results = {c: play(ARMS, UCB(c), seed, horizon=HORIZON, runs=RUNS, checkpoints=[]) for c in SWEEP}
+    """The mean and the median of UCB's regret against c."""
+    results = {c: play_to_end(UCB(c), seed) for c in SWEEP}
     means = {c: result.regret() for c, result in results.items()}
     medians = {c: Estimate.median(result.per_run()) for c, result in results.items()}
     report.value("sweep", "누적 후회", means)
@@ -95,7 +120,8 @@ def sweep(report: Report, seed: int) -> None:
     report.labels |= {str(c): f"c={c}" for c in SWEEP}
     chart = Chart("c", "누적 후회 (로그 눈금)", log="y", ylim=(8, 3_000), xlim=(0, 2.05))
     chart.curve(SWEEP, means.values(), "평균", dots=True)
-    first, *rest = medians.values()  # the first lies between two heaps of runs, so no symmetric interval fits it
+    # The first median lies between two heaps of runs, so no symmetric interval fits it.
+    first, *rest = medians.values()
     chart.curve(SWEEP, [first.mean, *rest], "중앙값", dots=True)
     report.figure(
         "sweep",
@@ -107,31 +133,38 @@ def sweep(report: Report, seed: int) -> None:
 
 
 def tail(report: Report, seed: int) -> None:
-    many = {
-        key: play(ARMS, POLICIES[key], seed, horizon=HORIZON, runs=MANY_RUNS, checkpoints=[])
-        for key in ("ucb05", "ucb10")
-    }
+    """How often a run goes badly wrong, and what such runs have in common."""
+    many = {key: play_to_end(POLICIES[key], seed, MANY_RUNS) for key in ("ucb05", "ucb10")}
     finals = {key: result.per_run() for key, result in many.items()}
     report.value("many_runs", "늘린 반복", MANY_RUNS)
-    report.value(
-        "many", f"{MANY_RUNS:,}판의 평균 후회", {key: Estimate.of(runs) for key, runs in finals.items()}
-    )
+    means = {key: Estimate.of(runs) for key, runs in finals.items()}
+    report.value("many", f"{MANY_RUNS:,}판의 평균 후회", means)
     report.value("tail", "큰 후회의 기준", TAIL, exact=True)
     beyond = {key: Estimate.share(runs > TAIL) for key, runs in finals.items()}
     report.value("beyond", f"후회가 {TAIL} 넘게 쌓인 비율", beyond)
-    early_pulls = (many["ucb05"].pulls - many["ucb05"].late_pulls)[:, ARMS.means.argmax()]
-    shares, in_tail = early_pulls / (HORIZON // 2), finals["ucb05"] > TAIL
+
+    early_pulls = many["ucb05"].pulls - many["ucb05"].late_pulls
+    shares = early_pulls[:, ARMS.means.argmax()] / (HORIZON // 2)
+    in_tail = finals["ucb05"] > TAIL
     early = {"tail": Estimate.of(shares[in_tail]), "rest": Estimate.of(shares[~in_tail])}
     report.value("early", "앞 절반에 최적 팔을 당긴 비율", early)
     report.labels |= {"early.tail": f"후회가 {TAIL} 넘게 쌓인 판", "early.rest": "나머지 판"}
+    tail_figure(report, finals)
+
+
+def tail_figure(report: Report, finals: dict[str, np.ndarray]) -> None:
+    label_heights = {"ucb05": 0.0008, "ucb10": 0.3}
     title = "후회가 그 값 이상인 판의 비율 (로그 눈금)"
     chart = Chart("누적 후회 (로그 눈금)", title, log="xy", percent=True, xlim=(10, 3_000), ylim=(4e-5, 1.5))
     for key, runs in finals.items():
         worst_first = np.sort(runs)[::-1]
-        steps = np.geomspace(1, len(runs), 50)
-        ranks = np.unique(np.concatenate([steps, len(runs) + 1 - steps]).round().astype(int))[::-1]
-        at = {"ucb05": 0.0008, "ucb10": 0.3}[key]
-        name_at = float(np.quantile(runs, 1 - at)), at
+        # The points are dense at both ends of the ranking, where the curve bends.
+        from_worst = np.geomspace(1, len(runs), 50)
+        from_best = len(runs) + 1 - from_worst
+        ranks = np.concatenate([from_worst, from_best]).round().astype(int)
+        ranks = np.unique(ranks)[::-1]
+        height = label_heights[key]
+        name_at = (float(np.quantile(runs, 1 - height)), height)
         chart.curve(worst_first[ranks - 1], ranks / len(runs), report.labels[key], label_at=name_at)
     report.figure(
         "tail",
@@ -145,30 +178,35 @@ def tail(report: Report, seed: int) -> None:
 
 def crossing(report: Report, seed: int) -> None:
     """Where the two mean curves meet. Its error is that of their difference, over the difference's slope."""
-    straight, bent = (
-        play(ARMS, POLICIES[key], seed, horizon=CROSSING_HORIZON, runs=RUNS // 2)
-        for key in ("eps10", "ucb20")
-    )
+    straight = play(ARMS, POLICIES["eps10"], seed, horizon=CROSSING_HORIZON, runs=RUNS // 2)
+    bent = play(ARMS, POLICIES["ucb20"], seed, horizon=CROSSING_HORIZON, runs=RUNS // 2)
     lead = [a - b for a, b in zip(straight.curve(), bent.curve(), strict=True)]
-    if not (behind := [i for i, difference in enumerate(lead[:-1]) if difference.mean < 0]):
+    behind = [i for i, difference in enumerate(lead[:-1]) if difference.mean < 0]
+    if not behind:
         raise Mistake("on these arms c = 2.0 never trails ε-greedy; rewrite the section on their crossing")
     last = behind[-1]
-    rate = (lead[last + 1].mean - lead[last].mean) / (bent.times[last + 1] - bent.times[last])
-    report.value("crossing", "두 곡선이 만나는 횟수", bent.times[last].item() - lead[last] / rate.item())
+    rise = lead[last + 1].mean - lead[last].mean
+    slope = rise / (bent.times[last + 1] - bent.times[last])
+    report.value("crossing", "두 곡선이 만나는 횟수", bent.times[last].item() - lead[last] / slope.item())
 
 
-def long_run(report: Report, seed: int, policies: dict[str, Policy]) -> None:
-    times = np.geomspace(100, LONG_HORIZON, 41).round().astype(int)
-    results = {
-        key: play(ARMS, policies[key], seed, horizon=LONG_HORIZON, runs=LONG_RUNS, checkpoints=times)
-        for key in ("eps10", "ucb20", "klucb", "thompson")
-    }
+def play_long(seed: int, policies: dict[str, Policy]) -> dict[str, Result]:
+    results = {}
+    for key in "eps10", "ucb20", "klucb", "thompson":
+        results[key] = play(
+            ARMS, policies[key], seed, horizon=LONG_HORIZON, runs=LONG_RUNS, checkpoints=LONG_TIMES
+        )
+    return results
+
+
+def long_run(report: Report, results: dict[str, Result]) -> None:
+    """The regret over a far longer horizon, on logarithmic axes."""
     report.value("long_horizon", "늘린 횟수", LONG_HORIZON, exact=True)
-    report.value("long", f"{LONG_HORIZON:,}번 당긴 후회", {key: r.regret() for key, r in results.items()})
-    changed = {"당기는 횟수": LONG_HORIZON, "반복": LONG_RUNS}
+    regrets = {key: result.regret() for key, result in results.items()}
+    report.value("long", f"{LONG_HORIZON:,}번 당긴 후회", regrets)
     chart = Chart("당긴 횟수 (로그 눈금)", "누적 후회 (로그 눈금)", log="xy")
     for key, result in results.items():
-        chart.curve(times, result.curve(), report.labels[key])
+        chart.curve(LONG_TIMES, result.curve(), report.labels[key])
     chart.moment(report.values["crossing"].mean, "역전")
     report.figure(
         "horizon",
@@ -177,17 +215,19 @@ def long_run(report: Report, seed: int, policies: dict[str, Policy]) -> None:
         "세로선은 더 많은 판으로 따로 구한 교차점이다.",
         alt="두 축을 로그 눈금으로 그린 후회 곡선. ε-그리디는 도중에 c=2.0인 UCB를 뚫고 올라가고, "
         "KL-UCB와 톰프슨 표집은 그보다 한참 아래에 눕는다.",
-        settings=changed,
+        settings=LONG_SETTINGS,
     )
 
+
+def lower_bound(report: Report, results: dict[str, Result]) -> None:
+    """The regret over ln T, against the constant of Lai and Robbins."""
     constant = lai_robbins(ARMS)
     report.value("constant", "라이–로빈스 상수", constant, exact=True)
     report.value("floor", "상수 × ln T", constant * math.log(HORIZON), exact=True)
     chart = Chart("당긴 횟수 (로그 눈금)", "누적 후회 ÷ ln T", log="x", ylim=(0, 1.2 * constant))
-    rates = {}
-    for look, key in enumerate(("klucb", "thompson"), 2):
-        rates[key] = [regret / math.log(t) for t, regret in zip(times, results[key].curve(), strict=True)]
-        chart.curve(times, rates[key], report.labels[key], look=look)
+    for look, key in enumerate(("klucb", "thompson"), 2):  # They keep their looks from the figure before.
+        rates = [regret / math.log(t) for t, regret in zip(LONG_TIMES, results[key].curve(), strict=True)]
+        chart.curve(LONG_TIMES, rates, report.labels[key], look=look)
     chart.level(constant, "라이–로빈스")
     # One unlucky run in these few can carry the mean far off, so the note speaks of the median.
     usual = Estimate.median(results["thompson"].per_run()) / math.log(LONG_HORIZON)
@@ -197,5 +237,5 @@ def long_run(report: Report, seed: int, policies: dict[str, Policy]) -> None:
         chart,
         caption="후회를 ln T로 나눈 값과 라이–로빈스 상수. 띠는 95% 구간이다.",
         alt="KL-UCB와 톰프슨 표집의 곡선이 라이–로빈스 상수를 나타내는 가로선 아래에서 천천히 올라간다.",
-        settings=changed,
+        settings=LONG_SETTINGS,
     )

@@ -1,23 +1,42 @@
 """The same methods on random arms, on rare rewards, and on arms that change."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from mathnotes import bandits
-from mathnotes.bandits import UCB, Bernoulli, Changing, Policy, RandomGaussian, Thompson
+from mathnotes.bandits import UCB, Arms, Bernoulli, Changing, Policy, RandomGaussian, Thompson
 from mathnotes.comparison import add_curve, label, play, settings
+from mathnotes.estimate import Estimate
 from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES
+from mathnotes.experiments._labels import as_fraction
 from mathnotes.figures import Chart
 from mathnotes.report import Report, Table
 
-TESTBED, TESTBED_HORIZON, TESTBED_RUNS = RandomGaussian(10), 1_000, 2_000
-STEP = 0.1  # of the optimistic method
-FAMILIES: dict[str, tuple[str, Callable[[float], Policy], range]] = {  # each knob runs over powers of two
-    "epsilon": ("ε-그리디 (ε)", bandits.EpsilonGreedy, range(-7, -1)),
-    "gradient": ("경사 (α)", bandits.Gradient, range(-5, 3)),
-    "optimist": ("낙관 (초깃값)", lambda initial: bandits.ConstantStep(0, STEP, initial), range(-2, 3)),
-    "ucb": ("UCB (c)", UCB, range(-4, 3)),
+
+class Family(NamedTuple):
+    """A method with one knob, which is tried at 2 to each of the `powers`."""
+
+    name: str
+    symbol: str
+    make: Callable[[float], Policy]
+    powers: range
+
+
+TESTBED = RandomGaussian(10)
+TESTBED_HORIZON = 1_000
+TESTBED_RUNS = 2_000
+STEP = 0.1  # This is the learning rate of the optimistic method.
+FAMILIES = {
+    "epsilon": Family("ε-그리디", "ε", bandits.EpsilonGreedy, range(-7, -1)),
+    "gradient": Family("경사", "α", bandits.Gradient, range(-5, 3)),
+    "optimist": Family(
+        "낙관", "초깃값", lambda initial: bandits.ConstantStep(0, STEP, initial), range(-2, 3)
+    ),
+    "ucb": Family("UCB", "c", UCB, range(-4, 3)),
 }
-CLICKS, RUNS = Bernoulli([0.01, 0.02, 0.03, 0.04, 0.05]), 1_000
+
+RUNS = 1_000
+CLICKS = Bernoulli([0.01, 0.02, 0.03, 0.04, 0.05])
 CLICKERS: dict[str, Policy] = {
     "ucb05": POLICIES["ucb05"],
     "ucb02": UCB(0.2),
@@ -26,8 +45,11 @@ CLICKERS: dict[str, Policy] = {
     "klucb": bandits.KLUCB(),
     "thompson": Thompson(),
 }
-CHANGED = Bernoulli([0.70, *ARMS.means[1:]])  # the worst arm becomes the best, and no other moves
-MEMORY, FORGETTING, FORGETTING_C = 0.999, 0.1, 0.5
+
+CHANGED = Bernoulli([0.70, *ARMS.means[1:]])  # The worst arm becomes the best, and no other moves.
+MEMORY = 0.999
+FORGETTING = 0.1
+FORGETTING_C = 0.5
 FORGETTERS: dict[str, Policy] = {
     "thompson": Thompson(),
     "ucb05": POLICIES["ucb05"],
@@ -46,26 +68,36 @@ def run(seed: int) -> Report:
     return report
 
 
+def testbed_regret(policy: Policy, seed: int) -> Estimate:
+    return play(TESTBED, policy, seed, horizon=TESTBED_HORIZON, runs=TESTBED_RUNS, checkpoints=[]).regret()
+
+
+def final_regrets(arms: Arms, policies: dict[str, Policy], seed: int) -> dict[str, Estimate]:
+    regrets = {}
+    for key, policy in policies.items():
+        regrets[key] = play(arms, policy, seed, horizon=HORIZON, runs=RUNS, checkpoints=[]).regret()
+    return regrets
+
+
 def random_arms(report: Report, seed: int) -> None:
-    size = {"horizon": TESTBED_HORIZON, "runs": TESTBED_RUNS}
-    report.value("testbed", "설정", {"arms": len(TESTBED), "step": STEP, **size}, exact=True)
+    """Each method's regret against its knob, on arms that are drawn afresh for each run."""
+    setup = {"arms": len(TESTBED), "step": STEP, "horizon": TESTBED_HORIZON, "runs": TESTBED_RUNS}
+    report.value("testbed", "설정", setup, exact=True)
     chart = Chart("손잡이의 값 (로그 눈금)", "누적 후회", log="x", ylim=(0, 700), height=280)
     curves = {}
-    for key, (name, make, powers) in FAMILIES.items():
-        knobs = [2.0**power for power in powers]
-        curves[key] = {
-            knob: play(TESTBED, make(knob), seed, checkpoints=[], **size).regret() for knob in knobs
-        }
+    for key, family in FAMILIES.items():
+        knobs = [2.0**power for power in family.powers]
+        curves[key] = {knob: testbed_regret(family.make(knob), seed) for knob in knobs}
+        name = f"{family.name} ({family.symbol})"
         name_at = (knobs[0], 175) if key == "epsilon" else None
         chart.curve(knobs, curves[key].values(), name, dots=True, label_at=name_at)
-        report.labels |= {
-            key: name.partition(" (")[0],
-            **{str(knob): as_fraction(knob) for knob in knobs},
-        }
-    thompson = play(TESTBED, Thompson(), seed, checkpoints=[], **size).regret()
+        report.labels[key] = family.name
+        report.labels |= {str(knob): as_fraction(knob) for knob in knobs}
+    thompson = testbed_regret(Thompson(), seed)
     chart.level(thompson.mean, "톰프슨")
     ticks = [2.0**power for power in range(-6, 3, 2)]
-    chart.axes.set_xticks(ticks, [*map(as_fraction, ticks)])
+    chart.axes.set_xticks(ticks, [as_fraction(tick) for tick in ticks])
+
     report.value("study", "후회", curves)
     lowest = {key: min(curve.values(), key=lambda regret: regret.mean) for key, curve in curves.items()}
     report.value("lowest", "잰 범위에서 가장 낮은 후회", lowest)
@@ -85,30 +117,23 @@ def random_arms(report: Report, seed: int) -> None:
     )
 
 
-def as_fraction(value: float) -> str:
-    return f"1/{1 / value:g}" if value < 1 else f"{value:g}"
-
-
 def clicks(report: Report, seed: int) -> None:
+    """The same policies on the usual arms and on arms that rarely pay."""
     report.value("rates", "클릭률", CLICKS.means, exact=True)
     report.value("horizon", "당기는 횟수", HORIZON, exact=True)
-    regrets = {
-        name: {
-            key: play(arms, p, seed, horizon=HORIZON, runs=RUNS, checkpoints=[]).regret()
-            for key, p in CLICKERS.items()
-        }
-        for name, arms in (("usual", ARMS), ("rare", CLICKS))
-    }
-    report.value("usual", "원래 다섯 팔의 후회", regrets["usual"])
-    report.value("rare", "드문 클릭의 후회", regrets["rare"])
-    rows = [[report.labels[key], regrets["usual"][key], regrets["rare"][key]] for key in CLICKERS]
+    usual = final_regrets(ARMS, CLICKERS, seed)
+    rare = final_regrets(CLICKS, CLICKERS, seed)
+    report.value("usual", "원래 다섯 팔의 후회", usual)
+    report.value("rare", "드문 클릭의 후회", rare)
+    rows = [[report.labels[key], usual[key], rare[key]] for key in CLICKERS]
     columns = {"방법": "", "원래 다섯 팔": ".0f", "드문 클릭": ".0f"}
     caption = f"{HORIZON:,}번 당긴 뒤의 후회. {RUNS:,}판의 평균과 표준오차."
     report.table("clicks", Table(columns, rows, caption, settings(CLICKS, HORIZON, RUNS)))
 
 
 def change(report: Report, seed: int) -> None:
-    arms, size = Changing(ARMS, CHANGED, at=HORIZON // 2), {"horizon": HORIZON, "runs": RUNS}
+    """Policies that forget against those that do not, on arms that change halfway."""
+    arms = Changing(ARMS, CHANGED, at=HORIZON // 2)
     facts = {
         "at": arms.at,
         "before": ARMS.means[0],
@@ -118,10 +143,8 @@ def change(report: Report, seed: int) -> None:
         "c": FORGETTING_C,
     }
     report.value("change", "설정", facts, exact=True)
-    moved = {key: play(arms, policy, seed, **size) for key, policy in FORGETTERS.items()}
-    still = {
-        key: play(ARMS, policy, seed, checkpoints=[], **size).regret() for key, policy in FORGETTERS.items()
-    }
+    moved = {key: play(arms, policy, seed, horizon=HORIZON, runs=RUNS) for key, policy in FORGETTERS.items()}
+    still = final_regrets(ARMS, FORGETTERS, seed)
     report.value("moved", "팔이 바뀔 때의 후회", {key: result.regret() for key, result in moved.items()})
     report.value("still", "팔이 그대로일 때의 후회", still)
     shared = {

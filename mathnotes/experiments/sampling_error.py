@@ -1,5 +1,7 @@
 """How far a mean can be trusted: in general, and then in the UCB note's table."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mathnotes.estimate import Estimate
@@ -7,19 +9,37 @@ from mathnotes.experiments._table_audit import audit
 from mathnotes.figures import Canvas, Chart, style
 from mathnotes.kernels.streams import derive_seed
 from mathnotes.report import Report, Table
-from mathnotes.stats import bootstrap, coverage, hoeffding_radius, sample_batches, wald, wilson
+from mathnotes.stats import Batches, bootstrap, coverage, hoeffding_radius, sample_batches, wald, wilson
+
+
+class Coin(NamedTuple):
+    """A coin that is tossed n times, and shows heads with chance p."""
+
+    n: int
+    p: float
+
+    @property
+    def label(self) -> str:
+        return f"n={self.n}, p={self.p}"
+
 
 MEAN_WAIT = 10
-WAITS = -MEAN_WAIT * np.log1p(-(np.arange(100_000) + 0.5) / 100_000)  # an exponential, by its quantiles
+# The population is an exponential distribution, given by evenly spaced quantiles.
+POPULATION = 100_000
+QUANTILES = (np.arange(POPULATION) + 0.5) / POPULATION
+WAITS = -MEAN_WAIT * np.log1p(-QUANTILES)
 BATCHES = 20_000
 SIZES = (1, 4, 16, 64, 256)
 INTERVAL_SIZES = (5, 10, 20, 30, 50, 100, 200, 1_000)
 SHOWN = 100
-COINS = ((17, 0.5), (18, 0.5), (40, 0.5), (40, 0.05), (592, 0.005))
+COINS = (Coin(17, 0.5), Coin(18, 0.5), Coin(40, 0.5), Coin(40, 0.05), Coin(592, 0.005))
+METHODS = {"wald": wald, "wilson": wilson}
 TOSSES = 40
-BOOTSTRAP_SIZE, RESAMPLES = 200, 9_999
+BOOTSTRAP_SIZE = 200
+RESAMPLES = 9_999
 FRESH_SAMPLES = 40
-DELTA, HOEFFDING_SIZES = 0.05, (10, 100, 1_000)
+DELTA = 0.05
+HOEFFDING_SIZES = (10, 100, 1_000)
 
 
 def run(seed: int) -> Report:
@@ -27,40 +47,62 @@ def run(seed: int) -> Report:
     report.value("wait", "평균 대기 시간", MEAN_WAIT)
     report.value("sigma", "대기 시간의 표준편차", WAITS.std())
     report.value("batches", "표본을 뽑은 횟수", BATCHES)
-    report.labels |= {str(n): f"n={n:,}" for n in (*SIZES, *INTERVAL_SIZES, *(n for n, _ in COINS))}
+    coin_sizes = [coin.n for coin in COINS]
+    report.labels |= {str(n): f"n={n:,}" for n in (*SIZES, *INTERVAL_SIZES, *coin_sizes)}
     root_n(report, derive_seed(seed, "root_n"))
     hundred_intervals(report, derive_seed(seed, "hundred_intervals"))
     proportions(report)
+    coverage_curves(report)
     resampling(report, derive_seed(seed, "resampling"))
+    fresh_samples(report, derive_seed(seed, "resampling"))
     hoeffding(report, derive_seed(seed, "hoeffding"))
     audit(report, seed)
     return report
 
 
+def sample_waits(sizes: tuple[int, ...], seed: int) -> dict[int, Batches]:
+    """Many samples of each size."""
+    return {n: sample_batches(WAITS, n=n, batches=BATCHES, seed=derive_seed(seed, n)) for n in sizes}
+
+
+def standard_error(n: int) -> float:
+    return WAITS.std() / n**0.5
+
+
 def root_n(report: Report, seed: int) -> None:
-    samples = {n: sample_batches(WAITS, n=n, batches=BATCHES, seed=derive_seed(seed, n)) for n in SIZES}
+    """The spread of the sample mean against σ/√n."""
+    samples = sample_waits(SIZES, seed)
     spread = {n: batches.spread() for n, batches in samples.items()}
     below = {n: Estimate.share(batches.means < batches.truth) for n, batches in samples.items()}
     report.value("spread", "표본평균의 표준편차", spread)
     report.value("below", "표본평균이 모평균보다 작은 비율", below)
     settings = {"평균 대기 시간": MEAN_WAIT, "표본을 뽑은 횟수": BATCHES}
-    rows = [[n, WAITS.std() / n**0.5, spread[n]] for n in SIZES]
+    rows = [[n, standard_error(n), spread[n]] for n in SIZES]
     caption = "표본평균이 흔들리는 폭(분). 잰 값에는 그 값의 표준오차를 붙였다."
     report.table("spread", Table({"n": "", "공식의 값": ".3f", "직접 잰 값": ".3f"}, rows, caption, settings))
+    bell(report, samples, settings)
 
-    canvas, rows = Canvas(height=250), []
+
+def bell(report: Report, samples: dict[int, Batches], settings: dict[str, int]) -> None:
+    """Four histograms of the sample mean, each under the normal curve."""
+    canvas = Canvas(height=250)
+    rows = []
     edges = np.linspace(-4, 4, 33)
     middles = (edges[1:] + edges[:-1]) / 2
+    normal = np.exp(-(middles**2) / 2) / np.sqrt(2 * np.pi)
     for i, n in enumerate(SIZES[:4]):
-        scores = (samples[n].means - samples[n].truth) / (WAITS.std() / n**0.5)
-        density = np.histogram(scores, edges)[0] / BATCHES / np.diff(edges)
+        scores = (samples[n].means - samples[n].truth) / standard_error(n)
+        counts, _ = np.histogram(scores, edges)
+        density = counts / BATCHES / np.diff(edges)
+        row, column = divmod(i, 2)
+        x_title = "참값과의 차이 ÷ 표준오차" if row == 1 else ""
         with style.styled():
-            axes = canvas.add_axes(8 + 178 * (i % 2), 150 - 112 * (i // 2), 166, 94)
+            axes = canvas.add_axes(8 + 178 * column, 150 - 112 * row, 166, 94)
             axes.stairs(density, edges, fill=True, color=style.BLUE, alpha=0.55)
-            axes.plot(middles, np.exp(-(middles**2) / 2) / np.sqrt(2 * np.pi), color=style.RED, linewidth=1.4)
+            axes.plot(middles, normal, color=style.RED, linewidth=1.4)
             axes.text(3.9, 0.62, f"n = {n}", ha="right")
             axes.set(xlim=(-4, 4), ylim=(0, 0.95), yticks=[], xticks=[-3, 0, 3])
-            axes.set_xlabel("참값과의 차이 ÷ 표준오차" if i > 1 else "")
+            axes.set_xlabel(x_title)
         rows += [[n, *bar] for bar in zip(middles, density, strict=True)]
     report.figure(
         "bell",
@@ -72,24 +114,42 @@ def root_n(report: Report, seed: int) -> None:
     )
 
 
+def shown_intervals(batches: Batches) -> tuple[np.ndarray, np.ndarray]:
+    """The lower and the upper ends of the intervals that are drawn."""
+    low, high = batches.intervals()
+    return low[:SHOWN], high[:SHOWN]
+
+
+def intervals_chart(batches: Batches, bottom: float, top: float) -> Chart:
+    low, high = shown_intervals(batches)
+    hit = batches.covers()[:SHOWN]
+    miss = ~hit
+    places = np.arange(1, SHOWN + 1)
+    title = f"평균 대기 시간의 95% 구간: {SHOWN}개 중 {hit.sum()}개가 참값을 품었다"
+    chart = Chart("표본 번호", title, xlim=(0, SHOWN + 1), ylim=(bottom, top))
+    chart.axes.vlines(places[hit], low[hit], high[hit], color=style.BLUE, linewidth=1.1, alpha=0.7)
+    chart.axes.vlines(places[miss], low[miss], high[miss], color=style.RED, linewidth=2)
+    chart.axes.plot(places[miss], np.full(miss.sum(), 0.96 * top), "v", color=style.RED, markersize=4)
+    chart.level(batches.truth, "참값")
+    return chart
+
+
 def hundred_intervals(report: Report, seed: int) -> None:
-    frames, rows, covered = {}, [], {}
-    samples = {
-        n: sample_batches(WAITS, n=n, batches=BATCHES, seed=derive_seed(seed, n)) for n in INTERVAL_SIZES
-    }
-    reach = np.array([ends[:SHOWN] for batches in samples.values() for ends in batches.intervals()])
-    bottom, top = reach.min() - 1, 1.1 * reach.max()
+    """A slider over the sample size, with a hundred intervals in each frame."""
+    samples = sample_waits(INTERVAL_SIZES, seed)
+    all_ends = np.array([shown_intervals(batches) for batches in samples.values()])
+    bottom = all_ends.min() - 1
+    top = 1.1 * all_ends.max()
+
+    frames = {}
+    rows = []
+    covered = {}
     for n, batches in samples.items():
         covered[n] = Estimate.share(batches.covers())
-        (low, high), hit = (ends[:SHOWN] for ends in batches.intervals()), batches.covers()[:SHOWN]
-        title = f"평균 대기 시간의 95% 구간: {SHOWN}개 중 {hit.sum()}개가 참값을 품었다"
-        frames[f"{n:,}"] = chart = Chart("표본 번호", title, xlim=(0, SHOWN + 1), ylim=(bottom, top))
-        places = np.arange(1, SHOWN + 1)
-        chart.axes.vlines(places[hit], low[hit], high[hit], color=style.BLUE, linewidth=1.1, alpha=0.7)
-        chart.axes.vlines(places[~hit], low[~hit], high[~hit], color=style.RED, linewidth=2)
-        chart.axes.plot(places[~hit], np.full((~hit).sum(), 0.96 * top), "v", color=style.RED, markersize=4)
-        chart.level(batches.truth, "참값")
-        rows += [[n, *interval] for interval in zip(places, low, high, strict=True)]
+        frames[f"{n:,}"] = intervals_chart(batches, bottom, top)
+        lows, highs = shown_intervals(batches)
+        for number, (low, high) in enumerate(zip(lows, highs, strict=True), 1):
+            rows.append([n, number, low, high])
     report.value("covered", "구간이 참값을 품은 비율", covered)
     report.slider(
         "intervals",
@@ -105,33 +165,35 @@ def hundred_intervals(report: Report, seed: int) -> None:
 
 
 def proportions(report: Report) -> None:
+    """The exact coverage of Wald's and Wilson's intervals for a few coins."""
     report.source("intervals", wald, wilson)
     report.labels |= {"wald": "왈드", "wilson": "윌슨"}
-    methods = {"wald": wald, "wilson": wilson}
-    exact = {key: [coverage(method, n, p) for n, p in COINS] for key, method in methods.items()}
-    report.value("coins", "동전", [{"n": n, "p": p} for n, p in COINS])
+    exact = {}
+    for key, method in METHODS.items():
+        exact[key] = [coverage(method, coin.n, coin.p) for coin in COINS]
+    report.value("coins", "동전", [{"n": coin.n, "p": coin.p} for coin in COINS])
     report.value("exact", "포함 확률", exact, exact=True)
-    report.labels |= {f"exact.{key}.{i}": f"n={n}, p={p}" for key in exact for i, (n, p) in enumerate(COINS)}
-    rows = [[f"n={n}, p={p}", *pair] for (n, p), *pair in zip(COINS, *exact.values(), strict=True)]
+    for key in METHODS:
+        report.labels |= {f"exact.{key}.{i}": coin.label for i, coin in enumerate(COINS)}
+    rows = [[coin.label, exact["wald"][i], exact["wilson"][i]] for i, coin in enumerate(COINS)]
     caption = "95% 구간이 참값을 품을 확률. 시뮬레이션이 아니라 이항분포로 정확히 계산했다."
     report.table("coverage", Table({"경우": "", "왈드": ".1%", "윌슨": ".1%"}, rows, caption))
 
+
+def coverage_curves(report: Report) -> None:
+    """The exact coverage of both intervals against the coin's chance."""
     chances = np.linspace(0.01, 0.99, 197)
     chart = Chart("참 성공률 p", "95% 구간이 참값을 품을 확률", percent=True, ylim=(0.75, 1), xlim=(0, 1))
-    curves = {
-        key: np.array([coverage(method, TOSSES, p) for p in chances]) for key, method in methods.items()
-    }
+    curves = {}
+    for key, method in METHODS.items():
+        curves[key] = np.array([coverage(method, TOSSES, p) for p in chances])
     for key in "wilson", "wald":
         chart.curve(chances, curves[key], report.labels[key])
     chart.level(0.95, "약속")
     for line in chart.axes.lines[:2]:
         line.set_linewidth(1.1)
-    report.value(
-        "average",
-        "p에 걸쳐 평균한 포함 확률",
-        {key: curve.mean() for key, curve in curves.items()},
-        exact=True,
-    )
+    averages = {key: curve.mean() for key, curve in curves.items()}
+    report.value("average", "p에 걸쳐 평균한 포함 확률", averages, exact=True)
     report.figure(
         "coverage",
         chart,
@@ -142,6 +204,7 @@ def proportions(report: Report) -> None:
 
 
 def resampling(report: Report, seed: int) -> None:
+    """The bootstrap's intervals beside the formula's, on one sample."""
     sample = np.random.default_rng(seed).choice(WAITS, BOOTSTRAP_SIZE)
     mean = Estimate.of(sample)
     found = {
@@ -150,29 +213,35 @@ def resampling(report: Report, seed: int) -> None:
         "median": bootstrap(sample, np.median, resamples=RESAMPLES, seed=derive_seed(seed, "median")),
     }
     report.labels |= {"formula": "평균, 공식", "mean": "평균, 부트스트랩", "median": "중앙값, 부트스트랩"}
-    truths = WAITS.mean(), WAITS.mean(), np.median(WAITS)
-    rows = [
-        [report.labels[key], *ends, truth] for (key, ends), truth in zip(found.items(), truths, strict=True)
-    ]
+    truths = {"formula": WAITS.mean(), "mean": WAITS.mean(), "median": np.median(WAITS)}
+    rows = [[report.labels[key], low, high, truths[key]] for key, (low, high) in found.items()]
     columns = {"구간": "", "아래쪽 끝": ".2f", "위쪽 끝": ".2f", "참값": ".2f"}
     settings = {"표본 크기": BOOTSTRAP_SIZE, "다시 뽑은 횟수": RESAMPLES}
     report.table("bootstrap", Table(columns, rows, "표본 하나로 만든 95% 구간(분).", settings))
     report.value("resample", "설정", {"n": BOOTSTRAP_SIZE, "times": RESAMPLES})
     report.value("width", "구간의 폭", {key: high - low for key, (low, high) in found.items()})
 
-    rng, gaps = np.random.default_rng(derive_seed(seed, "fresh samples")), []
+
+def fresh_samples(report: Report, seed: int) -> None:
+    """How far the widths of the bootstrap's and the formula's intervals differ, over many samples."""
+    rng = np.random.default_rng(derive_seed(seed, "fresh samples"))
+    gaps = []
     for i in range(FRESH_SAMPLES):
         fresh = rng.choice(WAITS, BOOTSTRAP_SIZE)
         low, high = bootstrap(fresh, resamples=RESAMPLES // 10, seed=derive_seed(seed, "fresh", i))
-        gaps.append(abs(high - low - 2 * 1.96 * Estimate.of(fresh).se))
+        formula_width = 2 * 1.96 * Estimate.of(fresh).se
+        gaps.append(abs(high - low - formula_width))
     report.value("fresh", "새로 뽑은 표본", FRESH_SAMPLES, exact=True)
     report.value("width_gap", "두 구간의 폭이 어긋난 크기", Estimate.of(gaps))
 
 
 def hoeffding(report: Report, seed: int) -> None:
+    """How often a fair coin breaks Hoeffding's bound."""
     radius = {n: hoeffding_radius(n, DELTA) for n in HOEFFDING_SIZES}
-    means = {n: sample_batches([0, 1], n=n, batches=BATCHES, seed=derive_seed(seed, n)).means for n in radius}
-    missed = {n: Estimate.share(means[n] + h <= 0.5) for n, h in radius.items()}
+    missed = {}
+    for n, h in radius.items():
+        tosses = sample_batches([0, 1], n=n, batches=BATCHES, seed=derive_seed(seed, n))
+        missed[n] = Estimate.share(tosses.means + h <= 0.5)
     report.value("delta", "허용한 확률 δ", DELTA, exact=True)
     report.value("missed", "빗나간 비율", missed)
     rows = [[n, h, DELTA, missed[n]] for n, h in radius.items()]
