@@ -14,22 +14,32 @@ DVIPS = pairs("""
     RoyalPurple=48399E RubineRed=FD3088 Sepia=5D1601 TealBlue=11B8B8 VioletRed=FC5AAB WildStrawberry=FF3769
     YellowOrange=FF9F2B
 """)
+HEXADECIMAL = re.compile("#?[0-9A-Fa-f]{6}|#[0-9A-Fa-f]{3}")
+THREE_NUMBERS = re.compile(r"\d*\.?\d+(,\d*\.?\d+){2}")
+SCALES = {"rgb": 255, "RGB": 1}  # what turns a channel of each model into a byte
 
 
 def colour(model: str, typed: str) -> str:
     """`model` is what stood in square brackets, such as rgb."""
     if typed in DVIPS:
         return f"#{DVIPS[typed]}"
-    if re.fullmatch("#?[0-9A-Fa-f]{6}|#[0-9A-Fa-f]{3}", typed):
+    if HEXADECIMAL.fullmatch(typed):
         return "#" + typed.removeprefix("#")
     if model == "gray":
-        model, typed = "rgb", ",".join([typed] * 3)
-    if model in ("rgb", "RGB") and re.fullmatch(r"\d*\.?\d+(,\d*\.?\d+){2}", typed):
-        scale = 1 if model == "RGB" else 255
-        channels = [min(round(float(part) * scale), 255) for part in typed.split(",")]
-        return "#" + bytes(channels).hex()
+        model = "rgb"
+        typed = f"{typed},{typed},{typed}"
+    if model in SCALES and THREE_NUMBERS.fullmatch(typed):
+        return _from_channels(typed, SCALES[model])
     if not re.fullmatch("[A-Za-z]+", typed):
         raise Mistake(f"{typed!r} is not a colour; write a name or #3366AA")
     if typed.lower() == "black":
-        return "currentcolor"  # so that it can be read in the dark theme
+        return "currentcolor"  # Black could not be read in the dark theme.
     return typed.lower()
+
+
+def _from_channels(typed: str, scale: int) -> str:
+    hexadecimal = "#"
+    for channel in typed.split(","):
+        byte = min(round(float(channel) * scale), 255)
+        hexadecimal += f"{byte:02x}"
+    return hexadecimal

@@ -27,7 +27,7 @@ class Formula(NamedTuple):
 def typeset(tex: str, display: bool) -> Formula:
     """`tex` has had its macros expanded and its lines numbered."""
     translated = dialect.translate(tree(tokenize(tex)))
-    html = katex.render(source(translated), display)
+    html = katex.render(source(translated), display=display)
     if CONTROL.search(html):
         raise Mistake("a control character cannot be drawn")
     for tag in tags_of_rows(translated):  # In its MathML KaTeX would count the rows itself.
@@ -35,7 +35,8 @@ def typeset(tex: str, display: bool) -> Formula:
     html = ANNOTATION.sub("", html)  # It holds our translation, which is of no use to a reader.
     # Screen readers are told to skip the drawn half, so the keyboard must not stop there.
     html = html.replace("<a href=", '<a tabindex="-1" href=')
-    return Formula(html, words(MATHML.findall(html)[0]))
+    mathml = MATHML.findall(html)[0]
+    return Formula(html, words(mathml))
 
 
 def is_known(command: str) -> bool:

@@ -16,7 +16,8 @@ _program = Program(
 )
 
 
-def render(tex: str, display: bool) -> str:
+def render(tex: str, *, display: bool) -> str:
+    """The formula's HTML. Raises Mistake if KaTeX refuses it."""
     answer = _program.call("typeset", tex, display)
     if "error" in answer:
         raise Mistake(answer["error"].replace("Undefined control sequence: ", UNKNOWN))
@@ -38,13 +39,17 @@ def is_fit_for_text(command: str) -> bool:
 
 def argument_count(command: str) -> int:
     """How many formulas it takes. One that takes something else, such as a length, counts as taking none."""
-    return next((count for count in range(3) if not _refusal(command + "{x}" * count)), 0)
+    for count in range(3):
+        if not _refusal(command + "{x}" * count):
+            return count
+    return 0
 
 
 @functools.lru_cache(maxsize=4096)
 def _refusal(tex: str) -> str:
+    """Why KaTeX refuses the formula, or "" if it takes it."""
     try:
-        render(tex, True)
+        render(tex, display=True)
     except Mistake as mistake:
         return str(mistake)
     return ""

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mathnotes.publish.tex.tokens import Group, Node, braced, optional, source, take
+from mathnotes.publish.tex.tokens import Group, Node, braced, skip, source, take
 
 NUMBERED = {"equation", "align", "alignat", "gather", "multline", "eqnarray", "flalign"}
 ONE_NUMBER = {"equation", "multline"}  # These have one number for all their lines.
@@ -143,7 +143,7 @@ def separate_marks(nodes: list[Node]) -> Separated:
                 marks += inner.marks
         elif node in ("\\tag", "\\label"):
             marks.append(node)
-            if optional(stream, "*") is not None:
+            if skip(stream, "*"):
                 marks.append("*")
             marks.append(braced(take(stream)))
         elif node in NO_NUMBER:
