@@ -9,7 +9,11 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
-MAX_NAMES = 6  # in an entry; the rest are 외
+from mathnotes.publish.korean.syllables import SYLLABLE, starts_with_hangul
+
+MAX_NAMES = 6  # that an entry lists before it says 외
+RUN_OF_INITIALS = re.compile(r"\b[A-Z]{2,3}\b")
+WORD = re.compile(r"(?P<initial>\w)[\w’']*")
 
 
 class Name(NamedTuple):
@@ -20,6 +24,7 @@ class Name(NamedTuple):
 
     @property
     def listed(self) -> str:
+        """The name as a bibliography lists it, such as Sutton, R. S."""
         if not self.given:
             return self.family
         return f"{self.family}, {_initials(self.given)}"
@@ -45,85 +50,100 @@ class Work:
 
     @property
     def who(self) -> str:
-        """As a sentence names it."""
+        """The authors as a sentence names them, or the title if there are none."""
         families = [name.family for name in self.names]
         if not families:
             return self.title
         if len(families) > 2 or self.has_other_names:
             return f"{families[0]} 외"
-        if all(map(is_korean, families)):
+        if all(starts_with_hangul(family) for family in families):
             return "·".join(families)
         return " & ".join(families)
 
     @property
     def identity(self) -> tuple[str, ...]:
         """Sorts a bibliography, Korean works first. Two entries that would print alike are one work."""
-        who = _letters(" ".join(name.family for name in self.names) or self.title)
-        script = "0" if is_korean(who) else "1"
-        details = self.title, self._all_names(), self.container, self.volume, self.pages, self.edition
-        return script, who, self.year, *(detail.casefold() for detail in details)
+        families = " ".join(name.family for name in self.names)
+        who = _letters(families or self.title)
+        script = "0" if starts_with_hangul(who) else "1"
+        details = (self.title, self._all_names(), self.container, self.volume, self.pages, self.edition)
+        folded_details = [detail.casefold() for detail in details]
+        return (script, who, self.year, *folded_details)
 
     def entry(self, year: str, draw: Callable[[str], Markup]) -> Markup:
         """Its line in a bibliography. `year` may have gained a letter, and `draw` makes HTML of a title."""
-        title = draw(self.title)
-        if not self.container:
-            title = _as_whole(title)
-        if self.edition:
-            title += f" ({self.edition}판)" if self.edition.isdecimal() else f" ({self.edition})"
+        title = self._title_and_edition(draw)
         if self.names:
             sentences = [Markup.escape(f"{self._all_names()} ({year})"), title]
         else:
             sentences = [title + f" ({year})"]
         if self.translators:
-            sentences.append(Markup.escape(", ".join(name.listed for name in self.translators) + " 옮김"))
-        sentences += [self._whereabouts(draw), Markup.escape(self.publisher)]
+            sentences.append(Markup.escape(f"{_listed(self.translators)} 옮김"))
+        sentences.append(self._container_and_pages(draw))
+        sentences.append(Markup.escape(self.publisher))
+
         parts = [_with_full_stop(sentence) for sentence in sentences if sentence]
         if self.address:
             parts.append(Markup('<a href="{}">{}</a>').format(self.address, unquote(self.address)))
         return Markup(" ").join(parts)
 
+    def _title_and_edition(self, draw: Callable[[str], Markup]) -> Markup:
+        title = draw(self.title)
+        if not self.container:
+            title = _as_book_title(title)
+        if self.edition.isdecimal():
+            title += f" ({self.edition}판)"
+        elif self.edition:
+            title += f" ({self.edition})"
+        return title
+
     def _all_names(self) -> str:
-        listed = ", ".join(name.listed for name in self.names[:MAX_NAMES])
+        listed = _listed(self.names[:MAX_NAMES])
         if len(self.names) > MAX_NAMES or self.has_other_names:
             listed += " 외"
         if self.is_edited:
             listed += " 엮음"
         return listed
 
-    def _whereabouts(self, draw: Callable[[str], Markup]) -> Markup:
+    def _container_and_pages(self, draw: Callable[[str], Markup]) -> Markup:
         numbers = self.volume or self.issue
         if self.volume and self.issue:
             numbers = f"{self.volume}({self.issue})"
-        parts = [_as_whole(draw(self.container)), numbers, self.pages]
+        parts = [_as_book_title(draw(self.container)), numbers, self.pages]
         return Markup(", ").join(part for part in parts if part)
 
 
-def is_korean(text: str) -> bool:
-    return bool(re.match("[가-힣]", text))
+def _listed(names: tuple[Name, ...]) -> str:
+    return ", ".join(name.listed for name in names)
 
 
-def _as_whole(title: Markup) -> Markup:
+def _as_book_title(title: Markup) -> Markup:
     """Marks the title of a book or a journal. Hangul has no italics."""
     if not title:
         return title
-    if re.search("[가-힣]", title):
+    if SYLLABLE.search(title):
         return Markup("『{}』").format(title)
     return Markup("<cite>{}</cite>").format(title)
 
 
 def _with_full_stop(sentence: Markup) -> Markup:
-    return sentence if sentence.striptags().endswith((".", "?", "!")) else sentence + "."
+    if sentence.striptags().endswith((".", "?", "!")):
+        return sentence
+    return sentence + "."
 
 
 def _initials(given: str) -> str:
-    """Google Scholar writes Christopher JCH for Christopher J. C. H."""
-    spaced = re.sub(r"\b[A-Z]{2,3}\b", lambda found: " ".join(found[0]), given.replace(".", " "))
-    return re.sub(r"(\w)[\w’']*", r"\1.", " ".join(spaced.split())).replace(" -", "-")
+    """Shorten Richard S. to R. S., and Jean-Paul to J.-P."""
+    words = given.replace(".", " ")
+    # Google Scholar writes Christopher JCH for Christopher J. C. H.
+    words = RUN_OF_INITIALS.sub(lambda run: " ".join(run[0]), words)
+    words = " ".join(words.split())
+    initials = WORD.sub(r"\g<initial>.", words)
+    return initials.replace(" -", "-")
 
 
 def _letters(text: str) -> str:
-    """In one case, and without accents or signs."""
-    bare = "".join(
-        each for each in unicodedata.normalize("NFD", text.casefold()) if each.isalnum() or each == " "
-    )
+    """The text in lower case, and without accents or signs."""
+    decomposed = unicodedata.normalize("NFD", text.casefold())
+    bare = "".join(character for character in decomposed if character.isalnum() or character == " ")
     return unicodedata.normalize("NFC", bare)
