@@ -1,7 +1,6 @@
 site_name: 수학 노트
 site_description: 표와 그림과 숫자를 모두 빌드할 때 계산하고 검증하는 수학 노트
 site_url: !ENV [SITE_URL, ""]
-repo_url: !ENV [REPO_URL, ""]  # readers install the labs' package from here
 edit_uri: ""
 
 # A folder stands for its pages, sorted by the `order` in their front matter.
@@ -45,6 +44,7 @@ plugins:
   - search  # for the theme's search box; mathnotes makes the index
   - mathnotes:
       seed: !ENV [MATHNOTES_SEED, 0]
+      repository: !ENV [REPO_URL, ""]  # readers install the labs' package from here
       time_limit: 120  # seconds, for each experiment, script and lab; a page may set its own
 
 # Only for pages with `parser: mkdocs` in their front matter.

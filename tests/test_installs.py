@@ -177,7 +177,7 @@ def test_a_reader_with_only_the_site_runs_a_notebook_by_its_first_cell(source, f
     project, reader = Project(tmp_path / "site"), tmp_path / "reader"
     lab = (ROOT / "docs/labs/ucb.md").read_text(encoding="utf-8")
     project.write("docs/labs/ucb.md", re.sub(r"\[([^]]*)\]\(\.\./[^)]*\)", r"\1", lab).encode())
-    project.build(REPO_URL=f"file://localhost{source}")
+    project.build(REPO_URL=source.as_uri())
     reader.mkdir()
     notebook = shutil.copy(project.root / "site/labs/ucb/ucb.ipynb", reader)
     *install, start = (

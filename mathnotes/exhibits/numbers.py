@@ -64,7 +64,7 @@ def _how_to_pick(value: object) -> str:
     """The end of an error message, which says how to get one number out of a list or a dict."""
     if isinstance(value, list):
         return r"; pick an item as in x[0], or show it whole as $\val{x}$"
-    if isinstance(value, dict):
+    if isinstance(value, dict) and value:
         keys = itertools.islice(value, MAX_SUGGESTED_KEYS)
         return "; add one of: " + ", ".join(f".{key}" for key in keys)
     return ""

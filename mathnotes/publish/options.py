@@ -13,7 +13,7 @@ import yaml
 from mathnotes.arguments import MAX_SEED
 from mathnotes.problem import Mistake, Problem
 from mathnotes.publish.jobs.job import TIME_LIMIT
-from mathnotes.publish.read.source import FIELDS, as_list
+from mathnotes.publish.read.front_matter import FIELDS, as_list
 from mathnotes.publish.tex import macros
 
 SECTION = ("plugins", "mathnotes")  # the keys in mkdocs.yml that lead to the options
@@ -24,11 +24,16 @@ def _is_seed(value: object) -> bool:
     return type(value) is int and 0 <= value <= MAX_SEED
 
 
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
 RULES = {  # As for front matter, each has a test of the value, and the words for what is wanted.
     "seed": (_is_seed, "a whole number from 0 to 2^64 − 1"),
     "time_limit": FIELDS["time_limit"],
     "macros": FIELDS["macros"],
     "bibliography": FIELDS["bibliography"],
+    "repository": (_is_text, "a git address"),
 }
 
 
@@ -40,6 +45,7 @@ class Options:
     time_limit: float = TIME_LIMIT
     macros: dict[str, str] = field(default_factory=dict)
     bibliography: list[str] = field(default_factory=list)  # paths from mkdocs.yml
+    repository: str = ""  # Unlike MkDocs' own `repo_url`, it may be any address that git takes.
     problems: list[Problem] = field(default_factory=list)
 
 

@@ -13,7 +13,8 @@ from mathnotes.publish.jobs.job import Job, thawed
 from mathnotes.publish.jobs.plan import plan
 from mathnotes.publish.project import Project
 from mathnotes.publish.read.document import Document
-from mathnotes.publish.read.source import decode, split
+from mathnotes.publish.read.front_matter import split
+from mathnotes.publish.read.source import decode
 
 MAX_SUGGESTIONS = 30
 

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote
 
-import bibtexparser
 from bibtexparser import model
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.middlewares.names import InvalidNameError
 
 from mathnotes.problem import Mistake, Problem
@@ -33,7 +33,7 @@ class Library:
         self._entries: dict[str, list[model.Entry]] = {}
         self._works: dict[str, Work] = {}
         self._strings: dict[str, str] = {}
-        for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
+        for block in parse_string(text, parse_stack=[]).blocks:
             self._add(block)
 
     def keys(self) -> list[str]:

@@ -22,7 +22,7 @@ def parse_names(typed: str) -> tuple[Name, ...]:
         parts = [part.strip() for part in person.split(",")]
         if _are_whole_korean_names(parts):
             found += [Name(part) for part in parts]
-        elif "family=" in person:
+        elif "family" in dict(NAMED_PART.findall(person)):
             found.append(_extended_name(person))
         else:
             found.append(_name(person))

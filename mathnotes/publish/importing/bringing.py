@@ -19,7 +19,8 @@ from mathnotes.publish.jobs.job import Outcome
 from mathnotes.publish.link.linking import Linked
 from mathnotes.publish.project import Project
 from mathnotes.publish.read import outline
-from mathnotes.publish.read.source import FRONT_MATTER, decode
+from mathnotes.publish.read.front_matter import FRONT_MATTER
+from mathnotes.publish.read.source import decode
 from mathnotes.publish.render.directives import NOT_FINITE
 from mathnotes.publish.render.world import short
 from mathnotes.publish.site import made_files

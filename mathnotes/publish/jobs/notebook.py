@@ -73,8 +73,9 @@ def run(
 
 def configure(config: Any) -> None:  # noqa: ANN401 - It makes up a section for any name that is asked of it.
     """Called from the nbconvert configuration file, which is how the converter takes settings."""
-    from jupyter_client import AsyncKernelClient, AsyncKernelManager
+    from jupyter_client.asynchronous.client import AsyncKernelClient
     from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import AsyncKernelManager
 
     class PromptClient(AsyncKernelClient):
         async def wait_for_ready(self, timeout: float | None = None) -> None:

@@ -37,6 +37,7 @@ class NotesConfig(Config):
     time_limit = BaseConfigOption[object]()
     macros = BaseConfigOption[object]()
     bibliography = BaseConfigOption[object]()
+    repository = BaseConfigOption[object]()
 
 
 class NotesPlugin(BasePlugin[NotesConfig]):
@@ -73,6 +74,7 @@ class NotesPlugin(BasePlugin[NotesConfig]):
             self.staged_config = config
             config.site_dir = str(self.stage.folder)
         theming.add_to(config)
+        theming.link_to_repository(config, str(self.config.repository))
         config.mdx_configs.setdefault("toc", {})["slugify"] = slugify_unicode
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:

@@ -146,7 +146,7 @@ class Build:
             root,
             options.seed,
             site_url=config.site_url or "",
-            repo_url=config.repo_url or "",
+            repo_url=options.repository or config.repo_url or "",
             bibliography=tuple(options.bibliography),
             title=config.site_name,
             description=config.site_description or "",

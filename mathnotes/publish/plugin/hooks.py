@@ -15,7 +15,7 @@ from mkdocs.structure.pages import Page
 from mathnotes.problem import Problem
 from mathnotes.publish.options import problem_at
 from mathnotes.publish.read.document import Document
-from mathnotes.publish.read.source import FIELDS
+from mathnotes.publish.read.front_matter import FIELDS
 
 # These reach the theme or search from wherever they were set. `draft` is read from a folder's file by ourselves.
 MAY_BE_SET_LATE = ("hide", "tags", "icon", "template", "search", "draft")

@@ -3,6 +3,7 @@
 import fnmatch
 import json
 from collections.abc import Iterator, Mapping
+from urllib.parse import urlsplit
 
 from jinja2 import Environment, TemplateNotFound
 from mkdocs.config.config_options import ExtraScriptValue
@@ -27,6 +28,13 @@ def add_to(config: MkDocsConfig) -> None:
     script = ExtraScriptValue(theme.SCRIPT)
     script.defer = True
     config.extra_javascript = [script, *config.extra_javascript]
+
+
+def link_to_repository(config: MkDocsConfig, address: str) -> None:
+    """The header gets a link to the repository, if a browser can open it."""
+    if address.startswith(("https://", "http://")) and not config.repo_url:
+        config.repo_url = address
+        config.repo_name = config.repo_name or urlsplit(address).hostname
 
 
 def turn_off_instant_navigation(config: MkDocsConfig) -> None:

@@ -12,7 +12,8 @@ from mathnotes.problem import Mistake, Problem, suggestion
 from mathnotes.publish.bibtex.work import Work
 from mathnotes.publish.korean.syllables import SYLLABLE
 from mathnotes.publish.read.document import Document
-from mathnotes.publish.read.source import as_list, decode
+from mathnotes.publish.read.front_matter import as_list
+from mathnotes.publish.read.source import decode
 
 if TYPE_CHECKING:
     from mathnotes.publish.bibtex.library import Library

@@ -7,7 +7,8 @@ from markdown_it.token import Token
 
 from mathnotes.problem import Problem
 from mathnotes.publish import theme
-from mathnotes.publish.read.source import FrontMatter, Source
+from mathnotes.publish.read.front_matter import FrontMatter
+from mathnotes.publish.read.source import Source
 from mathnotes.publish.tex.macros import Macros
 
 

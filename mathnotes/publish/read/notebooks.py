@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from mathnotes.problem import Problem
 from mathnotes.publish.read.document import Document, Place
+from mathnotes.publish.read.front_matter import as_list, split
 from mathnotes.publish.read.grammars import skip_address_grammars
-from mathnotes.publish.read.source import as_list, split
 
 if TYPE_CHECKING:
     from nbformat import NotebookNode

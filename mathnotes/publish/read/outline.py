@@ -104,7 +104,7 @@ def spoken(children: Sequence[Token]) -> str:
     for token in children:
         if token.type == "math":
             try:
-                parts.append(typeset(token.meta["tex"], False).plain)
+                parts.append(typeset(token.meta["tex"], display=False).plain)
             except Mistake:
                 continue  # It is reported when the page is drawn.
         elif token.type in ("text", "code_inline"):

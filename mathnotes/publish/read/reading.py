@@ -10,7 +10,8 @@ from mathnotes.publish import syntax
 from mathnotes.publish.read import notebooks, outline
 from mathnotes.publish.read.cells import mark_cells
 from mathnotes.publish.read.document import Document
-from mathnotes.publish.read.source import CONTROL, FrontMatter, Source, decode, split
+from mathnotes.publish.read.front_matter import CONTROL, FrontMatter, split
+from mathnotes.publish.read.source import Source, decode
 from mathnotes.publish.syntax.lines import line_of
 from mathnotes.publish.tex import macros as tex_macros
 

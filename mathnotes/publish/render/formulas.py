@@ -70,7 +70,7 @@ def formula(token: Token, scope: Scope, refer: Refer) -> Piece:
 
     filled = _with_references(with_values(tex, scope), refer)
     try:
-        drawn = typeset(filled, is_display)
+        drawn = typeset(filled, display=is_display)
     except Mistake as mistake:
         raise Mistake(bad_tex(token.content, mistake)) from None
 

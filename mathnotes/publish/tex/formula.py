@@ -24,7 +24,7 @@ class Formula(NamedTuple):
 
 
 @functools.lru_cache(maxsize=2**15)
-def typeset(tex: str, display: bool) -> Formula:
+def typeset(tex: str, *, display: bool) -> Formula:
     """`tex` has had its macros expanded and its lines numbered."""
     translated = dialect.translate(tree(tokenize(tex)))
     html = katex.render(source(translated), display=display)

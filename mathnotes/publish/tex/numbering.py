@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mathnotes.problem import Mistake
 from mathnotes.publish.tex.tokens import Group, Node, braced, skip, source, take
 
 NUMBERED = {"equation", "align", "alignat", "gather", "multline", "eqnarray", "flalign"}
@@ -57,6 +58,12 @@ class Tagger:
             self._tag_display(display)
         return nodes
 
+    def _next_number(self) -> int:
+        number = next(self.counter, None)
+        if number is None:
+            raise Mistake("only a formula in the text can be numbered")
+        return number
+
     def _tag_display(self, display: Group) -> None:
         if display.kind.rstrip("*") in ONE_NUMBER:
             rows = [display.nodes]
@@ -88,7 +95,7 @@ class Tagger:
         if typed_tags:
             tag = typed_tags[0]
         elif names or (is_numbered and not is_exempt):
-            number = next(self.counter)
+            number = self._next_number()
             tag = list(str(number))
         else:
             return content

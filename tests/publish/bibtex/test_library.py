@@ -101,3 +101,7 @@ def test_a_missing_comma_is_refused_at_its_line():
 def test_a_broken_entry_has_its_line_and_spoils_no_other():
     library = Library("\n@book{broken, title={a {b}\n" + SCHOLAR, "a.bib")
     assert [problem.line for problem in library.unreadable] == [2] and library.work("k").year == "2006"
+
+
+def test_a_name_that_only_looks_like_the_extended_form_is_read_as_a_name():
+    assert Library("@misc{k, author={myfamily=A}, title={T}, year=2020}", "a.bib").work("k").year == "2020"

@@ -57,3 +57,8 @@ def test_a_formula_in_a_diagram_has_the_pages_macros_and_values():
 
 def test_a_label_stays_text():
     assert "onerror=" not in draw(fence('graph LR\n A["<b onerror=x>가</b>"]')).replace("&lt;b onerror=", "")
+
+
+def test_a_formula_in_a_diagram_cannot_take_a_number():
+    (problem,) = refusals(fence('graph LR\n A["$$x \\label{a}$$"]'))
+    assert "only a formula in the text can be numbered" in problem
