@@ -52,6 +52,7 @@ def of_mean(samples: ArrayLike) -> Measured:
     else:
         se, candidates = _student_and_hall(values, mean, span=high - low)
 
+    # Samples with just two values also get the binomial's margin. If they are all 0 or all 1, it is the only one.
     if {low, high} <= {0, 1}:
         binomial = _two_valued(values, 0, 1)
     elif is_constant:

@@ -12,7 +12,7 @@ from tests.support import ROOT, python
 
 PUBLISH = """
     origin starter javascript theme korean bibtex tex syntax read printed jobs fonts options render link site
-    project contents running checking freezing importing plugin
+    project contents running typed checking freezing importing plugin
 """
 BELOW_PUBLISH = """
     arguments cache problem numerals margins estimate exercises kernels stats bandits rl mcts

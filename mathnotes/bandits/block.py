@@ -18,12 +18,14 @@ from mathnotes.kernels.streams import Streams, below, threshold, ticket
 from mathnotes.kernels.types import Floats, Integer, RecordArray, ToFloat
 
 GROUP = 4  # arms to a pass over the runs
-UNDECIDED = int32(-1)
+UNDECIDED = int32(
+    -1
+)  # as a choice: none is waiting to be recorded, because arms are tied or it was recorded early
 
 Parameters = tuple[float, ...]
 """A policy's numbers, such as UCB's c."""
 Choose = Callable[[ArmRecords, RunsRecord, int, int, Parameters, float], bool]
-"""ArmRecords the last pull, and picks each run's next arm or leaves a tie UNDECIDED. False if a score was NaN."""
+"""Records the last pull, and picks each run's next arm or leaves a tie UNDECIDED. False if a score was NaN."""
 Prepare = Callable[[ArmRecords, RunsRecord, int, int, Parameters], None]
 """Does a policy's work on all the arms before they are scored."""
 Score = Callable[[ArmRecord, int, int, Parameters], float]
@@ -83,7 +85,12 @@ def advance_block(
     times: NDArray[np.int64],
     regrets: Floats,
 ) -> bool:
-    """A pull is chosen, and its luck drawn, in one step, and it is recorded at the start of the next."""
+    """One step of every run goes as follows.
+
+    1. `choose` records the pull of the step before, while it passes over the arms to score them.
+    2. `decide` settles ties, and draws the luck of this pull.
+    3. This pull normally waits for the next `choose`. If none comes, or the regret is needed now, `record` takes it.
+    """
     checkpoint = 0
     for t in range(steps[0], steps[1] + 1):
         if t <= count(arms):

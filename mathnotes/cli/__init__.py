@@ -101,11 +101,12 @@ def bring(paths: tuple[Path, ...], script: Path | None) -> None:
 @commands.command()
 @click.argument("notes", nargs=-1, metavar="[NOTE]...")
 @click.option("--seeds", type=Count(0, 1_000), default=5, show_default=True, help="Other seeds to try.")
-def check(notes: tuple[str, ...], seeds: int) -> None:
-    """Try each claim under other seeds, and list typed numbers and images without alt text."""
+@click.option("--fix", is_flag=True, help="Make each typed number live that has one convincing match.")
+def check(notes: tuple[str, ...], seeds: int, fix: bool) -> None:
+    """Try each claim under other seeds, and list typed numbers and what else deserves a look."""
     from mathnotes.cli import site
 
-    site.check(notes, seeds)
+    site.check(notes, seeds, fix=fix)
 
 
 @commands.command()

@@ -42,12 +42,24 @@ def run(notes: Sequence[str], seed: int, out: Path | None, as_json: bool) -> Non
         print_json({name: export.summary(report, seed) for name, report in reports.items()})
 
 
-def check(notes: Sequence[str], seeds: int) -> None:
+def check(notes: Sequence[str], seeds: int, *, fix: bool) -> None:
     from mathnotes.publish import checking
 
-    checked = checking.check(Project.here("check", _announce), notes, seeds)
+    checked = checking.check(Project.here("check", _announce), notes, seeds, fix=fix)
+    for file, count in checked.fixed.items():
+        click.echo(f"{file}: made {count} number(s) live")
     for remark in checked.remarks:
         click.echo(str(remark))
+    if checked.fixable and not fix:
+        click.echo(f"`mathnotes check --fix` makes {checked.fixable} of these numbers live")
+    if checked.typed > checked.fixable:
+        click.echo(
+            "If a number is meant as typed, list it in its note's front matter, as in `typed: [365, 95%]`"
+        )
+    if checked.settings:
+        click.echo(
+            f"{checked.settings} number(s) are labels, or are typed in the code too, and are not listed"
+        )
     for problem in dict.fromkeys(map(str, checked.problems)):
         click.echo(problem)
     if checked.problems:
@@ -59,7 +71,7 @@ def check(notes: Sequence[str], seeds: int) -> None:
     if varied:
         click.echo(f"{varied} claim(s) hold, on numbers that other seeds changed")
     if unvaried or not varied:
-        click.echo(f"{unvaried} claim(s) hold on one set of numbers, as computed")
+        click.echo(f"{unvaried} claim(s) hold on one set of numbers, as computed or as frozen")
 
 
 def freeze(notes: Sequence[str]) -> None:

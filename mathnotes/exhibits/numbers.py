@@ -11,8 +11,8 @@ from mathnotes.problem import Mistake
 SPEC = re.compile(
     r"""
     (?P<error> ± | \+- )?
-    ,?                      # A comma is allowed but changes nothing: thousands are always separated.
-    (?: \. (?P<digits>\d{1,2}) (?P<kind>[f%eg]) )?
+    ,?                      # A comma is allowed but changes nothing: thousands are separated, except by `d`.
+    (?: \. (?P<digits>\d{1,2}) (?P<kind>[f%egdE]) )?
     """,
     re.VERBOSE,
 )
@@ -31,9 +31,9 @@ def show(value: object, spec: str = "") -> str:
 
 def show_parts(value: object, spec: str = "") -> NumberText:
     """The value and its standard error. The error is empty unless the value is an Estimate."""
-    parsed = SPEC.fullmatch(spec)
+    parsed = SPEC.fullmatch(".0d" if spec == "d" else spec)
     if not parsed:
-        raise Mistake(f"unknown format {spec!r}; use one like .1f, .1%, .1e, .3g or ±.1f")
+        raise Mistake(f"unknown format {spec!r}; use one like .0f, .1f, .1%, .1e, .3g or ±.1f")
     if isinstance(value, str):
         return NumberText(value, "")
     if isinstance(value, bool) or not isinstance(value, int | float | Estimate):
@@ -52,12 +52,26 @@ def show_parts(value: object, spec: str = "") -> NumberText:
     digits = None
     if parsed["digits"]:
         digits = int(parsed["digits"])
-    text = number_text(mean, se, digits, parsed["kind"] or "f")
+    text = _text(mean, se, digits, parsed["kind"] or "f")
     if not isinstance(value, Estimate):
         return NumberText(text.value, "")
     if not se:
         return NumberText(text.value, "0")
     return text
+
+
+def is_verbatim(spec: str) -> bool:
+    """Whether the format asks for a power as Python prints it, which a page then leaves alone."""
+    return spec.endswith("E")
+
+
+def _text(mean: float, se: float, digits: int | None, kind: str) -> NumberText:
+    if kind == "E":
+        return NumberText(f"{mean:.{digits}e}", f"{se:.1e}")
+    if kind == "d":
+        grouped = number_text(mean, se, digits, "f")
+        return NumberText(grouped.value.replace(",", ""), grouped.error.replace(",", ""))
+    return number_text(mean, se, digits, kind)
 
 
 def _how_to_pick(value: object) -> str:

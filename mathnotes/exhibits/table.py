@@ -42,6 +42,8 @@ class Table:
     caption: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
     allow_nan: bool = False
+    title: str = field(default="", init=False)  # of a printed table: the line above it
+    lines: tuple[int, int] = field(default=(0, 0), init=False)  # and where it starts and stops in the output
     formulas: list[str] = field(default_factory=list, init=False)  # These texts were given as Math.
 
     def __post_init__(self) -> None:

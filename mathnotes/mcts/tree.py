@@ -215,6 +215,7 @@ def random_move(moves: int, stream: Streams) -> int:
             if moves >> move & 1:
                 return move  # type: ignore[return-value]
     skipped = below(stream, 0, count_bits(moves))
+    # `moves &= moves - 1` clears the lowest bit, and this does so `skipped` times. At most size − 3 moves are legal here.
     for i in range(size - 4):
         moves &= moves - (i < skipped)  # type: ignore[assignment]
     return count_bits((moves & -moves) - 1)

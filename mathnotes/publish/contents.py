@@ -45,7 +45,7 @@ class Contents:
 
 
 def named_pages(name: str, world: World) -> list[Document]:
-    """The pages that a slug, a file's name or a path stands for. A note comes before the lab of its name."""
+    """The pages that a slug, a file's name or a path stands for. A note and its lab share a name."""
     wanted = slug(unicodedata.normalize("NFC", name.removesuffix(".md")))
     path = Path(name).resolve()
     found = []
@@ -55,8 +55,7 @@ def named_pages(name: str, world: World) -> list[Document]:
     if not found:
         slugs = [document.source.slug for document in world.documents.values()]
         raise ValueError(str(unknown("note", name, slugs)))
-    without_labs = [document for document in found if document.source.kind != "labs"]
-    return without_labs or found
+    return found
 
 
 def _names_of(document: Document) -> list[str]:

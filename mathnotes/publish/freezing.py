@@ -42,12 +42,14 @@ class Frozen(NamedTuple):
 def frozen_jobs(project: Project, notes: Sequence[str]) -> list[Job]:
     """The jobs to freeze for these notes. One that several notes share is listed once."""
     world = Contents(project).world()
-    by_file = {}
+    by_name = {}
     for name in notes:
-        for document in named_pages(name, world):
+        pages = named_pages(name, world)
+        marked = [page for page in pages if page.meta.get("freeze")]
+        for document in marked or pages[:1]:
             for job in _frozen_jobs_of(document, world):
-                by_file[job.file] = job
-    return list(by_file.values())
+                by_name[job.name] = job
+    return list(by_name.values())
 
 
 def _frozen_jobs_of(document: Document, world: World) -> list[Job]:
@@ -69,9 +71,9 @@ def freeze(project: Project, job: Job) -> Frozen:
     runs: dict[int, Finished] = {}  # by trial
 
     def results_of(jobs: Sequence[Job]) -> dict[str, Outcome]:
-        results = project.run([each for each in jobs if each.file != job.file])
+        results = project.run([each for each in jobs if not each.is_run_of(job)])
         for each in jobs:
-            if each.file == job.file:  # One at a time, since slow work may need the whole GPU.
+            if each.is_run_of(job):  # One at a time, since slow work may need the whole GPU.
                 finished = finish([thawed(each)], project.root, project.announce)[each.name]
                 runs[each.trial] = finished
                 results[each.name] = finished.outcome
@@ -108,7 +110,7 @@ def _uses(document: Document, job: Job, world: World) -> bool:
 
 def _quoted_values(job: Job, pages: Sequence[Page], world: World) -> set[ValuePath]:
     """The values of the job's Report that the pages use."""
-    names = {name for name, each in world.plan.reports.items() if each.file == job.file}
+    names = {name for name, each in world.plan.reports.items() if each.is_run_of(job)}
     quoted = set()
     for page in pages:
         for path in page.quoted:

@@ -1,6 +1,7 @@
 """The Report, and its form as JSON."""
 
 import copy
+import dataclasses
 import inspect
 import keyword
 import re
@@ -186,4 +187,7 @@ def decode(fields: dict[str, Any]) -> object:
     kind = TYPES[fields.pop("@type")]
     item = object.__new__(kind)
     vars(item).update(fields)
+    for added in dataclasses.fields(kind):  # A frozen result may be older than a field.
+        if added.name not in fields and added.default_factory is not dataclasses.MISSING:
+            vars(item)[added.name] = added.default_factory()
     return item

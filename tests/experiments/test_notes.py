@@ -105,7 +105,7 @@ def test_the_shipped_pages_need_no_further_run_and_every_image_has_alt_text(site
     shipped = [uri for uri, document in world.documents.items() if document.source.slug in NOTES]
     jobs = [each for uri in shipped for each in world.plan.jobs_of(uri)]
     pages = project.site.render(dataclasses.replace(world, results=left_by_the_build(jobs))).pages
-    assert [uri for uri in shipped if pages[uri].without_alt or pages[uri].awaited] == []
+    assert [uri for uri in shipped if pages[uri].remarks or pages[uri].awaited] == []
     assert sum(len(pages[uri].marks) for uri in shipped) > 100
 
 

@@ -15,7 +15,7 @@ from typing import TypedDict
 from mathnotes.problem import Mistake, Problem
 from mathnotes.publish.jobs import inputs
 from mathnotes.publish.jobs.inputs import Inputs
-from mathnotes.publish.jobs.job import Job, Outcome
+from mathnotes.publish.jobs.job import SCRIPT, Job, Outcome
 from mathnotes.publish.jobs.paths import path_from
 from mathnotes.publish.jobs.process import Finished
 from mathnotes.report.model import decode, encode
@@ -56,6 +56,9 @@ class Content(TypedDict):
 
 
 def file_of(job: Job) -> str:
+    """A script has a file for each set of arguments that it is run with."""
+    if job.target == SCRIPT and len(job.arguments) > 1:
+        return f"{FOLDER}/{job.file}.{_digest(job.arguments)[:8]}.json"
     return f"{FOLDER}/{job.file}.json"
 
 

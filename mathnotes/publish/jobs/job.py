@@ -4,6 +4,8 @@ import dataclasses
 import functools
 import json
 import os
+import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -43,6 +45,10 @@ class Job:
         """The same work under the seed that comes `trial` places later."""
         seed = (self.seed + trial) % (MAX_SEED + 1)
         return dataclasses.replace(self, name=f"{self.name}+{trial}", seed=seed, trial=trial)
+
+    def is_run_of(self, other: "Job") -> bool:
+        """Whether the two do the same work, under whatever seeds."""
+        return self.file == other.file and self.arguments == other.arguments
 
     @property
     def shifts_seeds(self) -> bool:
@@ -95,8 +101,9 @@ def experiment(file: str, seed: int, time_limit: float = TIME_LIMIT) -> Job:
     return Job(f"experiment-{file}-{seed}", file, EXPERIMENT, [Path(file).stem], seed, time_limit)
 
 
-def script(file: str, seed: int, time_limit: float = TIME_LIMIT) -> Job:
-    return Job(f"script-{file}-{seed}", file, SCRIPT, [file], seed, time_limit)
+def script(file: str, seed: int, time_limit: float = TIME_LIMIT, arguments: Sequence[str] = ()) -> Job:
+    command = [file, *arguments]
+    return Job(f"script-{shlex.join(command)}-{seed}", file, SCRIPT, command, seed, time_limit)
 
 
 def thawed(job: Job) -> Job:

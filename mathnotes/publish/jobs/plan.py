@@ -4,6 +4,7 @@ import dataclasses
 import functools
 import os
 import posixpath
+import shlex
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -16,7 +17,13 @@ from mathnotes.publish.jobs.job import SEEDS, Job
 from mathnotes.publish.jobs.paths import path_from
 from mathnotes.publish.read.document import Document
 
-DECIDING_FIELDS = {"", "experiment", "script", "freeze"}  # "" stands for the front matter as a whole
+DECIDING_FIELDS = {
+    "",
+    "experiment",
+    "script",
+    "arguments",
+    "freeze",
+}  # "" stands for the front matter as a whole
 SKIPPING_TAGS = {"exercise", "skip-execution"}  # of a cell that is not run
 
 
@@ -73,8 +80,8 @@ class _Planner:
         self._time_limit = time_limit
         self._experiments_in = functools.cache(jobs.experiments)
         self._plan = Plan()
-        self._file_by_name: dict[str, str] = {}
-        self._job_by_file: dict[str, Job] = {}
+        self._job_names: dict[str, str] = {}  # by the name under which pages quote the job
+        self._jobs: dict[str, Job] = {}  # by their own names
 
     def add(self, document: Document) -> None:
         uri = document.source.uri
@@ -88,18 +95,19 @@ class _Planner:
             self._plan.own[uri] = problem
 
     def finish(self) -> Plan:
-        self._plan.reports = {name: self._job_by_file[file] for name, file in self._file_by_name.items()}
+        self._plan.reports = {name: self._jobs[job] for name, job in self._job_names.items()}
         return self._plan
 
     def _add_report(self, document: Document, name: str, job: Job) -> None:
-        """Pages that name one file share its job, which gets the most that any of them asks for."""
-        file = self._file_by_name.setdefault(name, job.file)
-        if file != job.file:
-            raise document.field_problem("script", f"{file} also goes by {name!r}; rename this note")
-        shared = self._job_by_file.get(file, job)
+        """Pages that ask for the same run share its job, which gets the most that any of them asks for."""
+        namesake = self._job_names.setdefault(name, job.name)
+        if namesake != job.name:
+            message = f"{self._jobs[namesake].file} also goes by {name!r}; rename this note"
+            raise document.field_problem("script", message)
+        shared = self._jobs.get(job.name, job)
         time_limit = max(job.time_limit, shared.time_limit)
         frozen = document.meta.get("freeze", False) or shared.frozen
-        self._job_by_file[file] = dataclasses.replace(job, time_limit=time_limit, frozen=frozen)
+        self._jobs[job.name] = dataclasses.replace(job, time_limit=time_limit, frozen=frozen)
         self._plan.own[document.source.uri] = name
         seeds = document.meta.get("seeds", SEEDS)
         self._plan.seeds[name] = max(seeds, self._plan.seeds.get(name, 1))
@@ -127,7 +135,7 @@ class _Planner:
         file = path_from(self._root, path)
         if document.meta.get("freeze") and file.startswith("../"):
             raise document.field_problem("freeze", "a frozen script must lie in the project; move it there")
-        job = jobs.script(file, self._seed, self._time_limit_of(document))
+        job = jobs.script(file, self._seed, self._time_limit_of(document), _arguments(document))
         return _NamedJob(jobs.slug(document.source.slug), job)
 
     def _experiment(self, document: Document) -> _NamedJob:
@@ -169,6 +177,17 @@ class _Planner:
     def _time_limit_of(self, document: Document) -> float:
         time_limit: float = document.meta.get("time_limit", self._time_limit)
         return time_limit
+
+
+def _arguments(document: Document) -> list[str]:
+    """They are typed as in a shell, or as a list."""
+    given = document.meta.get("arguments", [])
+    if isinstance(given, list):
+        return list(map(str, given))
+    try:
+        return shlex.split(str(given))
+    except ValueError as error:
+        raise document.field_problem("arguments", f"these arguments cannot be read: {error}") from None
 
 
 def _is_spelled_exactly(path: Path, start: Path) -> bool:

@@ -1,5 +1,6 @@
 """A page as it was read: tokens, and all that can be known of it without a result or another page."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -57,6 +58,12 @@ class Document:
     def meta(self) -> dict[str, Any]:
         """The fields of the front matter, which can hold whatever YAML can."""
         return self.front.fields
+
+    @property
+    def short_names(self) -> dict[str, str]:
+        """The expression of each name under `values`. A name is spelled as Python's parser will spell it."""
+        given = self.meta.get("values", {})
+        return {unicodedata.normalize("NFKC", name): str(expression) for name, expression in given.items()}
 
     @property
     def is_draft(self) -> bool:

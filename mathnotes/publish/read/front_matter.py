@@ -54,6 +54,17 @@ def _is_macros(value: object) -> bool:
     return all(isinstance(name, str) and isinstance(tex, str) for name, tex in value.items())
 
 
+def _is_short_names(value: object) -> bool:
+    if not isinstance(value, dict):
+        return False
+    names_are_plain = all(isinstance(name, str) and name.isidentifier() for name in value)
+    return names_are_plain and all(type(each) in (str, int, float) for each in value.values())
+
+
+def _is_words(value: object) -> bool:
+    return all(type(each) in (str, int, float) for each in as_list(value))
+
+
 def _is_paths(value: object) -> bool:
     return all(isinstance(each, str) for each in as_list(value))
 
@@ -69,6 +80,9 @@ NAME_IN_THEME = Expected(_of_type(str), "a name in the theme")
 FIELDS = {
     "experiment": Expected(_of_type(str), "a slug"),
     "script": Expected(_of_type(str), "a path from the note"),
+    "arguments": Expected(_is_words, "what follows the script on its command line"),
+    "values": Expected(_is_short_names, "lines of `name: expression`, each name a single word"),
+    "typed": Expected(_is_words, "a list of numbers"),
     "order": Expected(_of_type(int, float), "a number"),
     "before": Expected(_of_type(list), "a list of slugs"),
     "summary": Expected(_of_type(str), "text"),
@@ -151,6 +165,9 @@ def _read_fields(text: str, first_line: int, front: FrontMatter) -> None:
         name = str(key.value)
         line = first_line + key.start_mark.line
         front.lines[name] = line
+        if isinstance(node, yaml.MappingNode):
+            for inner, _ in node.value:
+                front.lines[f"{name}.{inner.value}"] = first_line + inner.start_mark.line
         try:
             value = _field_value(name, node, loader)
             _check_field(name, value)

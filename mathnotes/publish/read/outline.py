@@ -44,13 +44,21 @@ def number(document: Document) -> None:
             document.anchors.setdefault(name, str(token.attrs["id"]))
         elif token.type == "exhibit_open":
             label = _next_label(EXHIBIT_WORDS[token.info], counts)
-            name = OTHER_NOTE.sub("", token.content) or label.number
+            name = _exhibit_name(token.content) or label.number
             give_anchor(token, f"{token.info}-{name}", taken)
             _label_block(document, token, label)
         elif token.type == "box_open" and token.info:
             label = _theorem_label(token.info, document.tokens[at + 2], counts)
             give_anchor(token, f"{label.word}-{label.number}", taken)
             _label_block(document, token, label)
+
+
+def _exhibit_name(typed: str) -> str:
+    """A heading or a file's name is typed in quotes, and is made an anchor as a heading is."""
+    name = OTHER_NOTE.sub("", typed)
+    if name.startswith(("'", '"')):
+        return slug(name)
+    return name
 
 
 def _number_equations(document: Document) -> None:

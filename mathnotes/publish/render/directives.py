@@ -9,10 +9,12 @@ from typing import Any, TypeVar
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from mathnotes.exhibits.numbers import show
 from mathnotes.exhibits.table import NUMBER
 from mathnotes.numerals import typeset
 from mathnotes.problem import Mistake, unknown
 from mathnotes.publish.korean.breaks import as_html
+from mathnotes.publish.printed import lookup
 from mathnotes.publish.read.document import Label
 from mathnotes.publish.render import blocks
 from mathnotes.publish.render.formulas import BETWEEN_DOLLARS
@@ -73,9 +75,11 @@ class Directives:
 
     def table(self, token: Token) -> str:
         owner, typed = self._owner(token.content)
+        is_printed = owner.report.output is not None  # A script's tables are read from what it printed.
+        if is_printed:
+            typed = lookup.table_number(owner.report, typed.strip("\"'"))
         name, table = _pick("table", typed, owner.report.tables)
         origin = self._origin(owner)
-        is_printed = owner.report.output is not None  # A script's tables are read from what it printed.
         if is_printed and not self.allows_nan:
             _refuse_not_finite(table)
 
@@ -118,7 +122,7 @@ class Directives:
     def output(self, token: Token) -> str:
         printed = self.prose.results.report(None).report.output
         if printed is None:  # Only a script has output, but an experiment may have a value of this name.
-            value = self.prose.scope.show("output")
+            value = show(self.prose.scope.value_of("output"))
             return f"<p>{Markup.escape(value)}</p>"
         if NAN.search(printed) and not self.allows_nan:
             raise Mistake(f"the script printed a NaN; {NAN_ADVICE}")

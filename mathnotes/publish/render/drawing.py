@@ -35,6 +35,7 @@ def render(document: Document, world: Asking) -> Page:
     prose.pieces(document.summary)
     if "title" in document.meta:
         prose.pieces(document.title)
+    prose.check_short_names()
 
     is_complete = not page.problems and not page.awaited
     if document.source.kind == "labs" and is_complete:

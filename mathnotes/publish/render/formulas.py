@@ -125,8 +125,8 @@ def _referent(reference: re.Match[str], refer: Refer) -> Referent:
 
 
 def _value(found: re.Match[str], scope: Scope) -> str:
-    expression, spec = split_format(found[1])
-    value = scope.value_of(expression)
+    expression, _ = split_format(found[1])
+    value, spec = scope.formatted(found[1])
     if isinstance(value, list):
         return _matrix(expression, value, spec)
 

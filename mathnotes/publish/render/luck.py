@@ -21,12 +21,12 @@ ONE_RUN = "한 번만 돌려 얻은 값이라 운일 수 있다."
 TOO_FEW = "몇 번만 돌려 본 값이라 운일 수 있다."
 
 
-class Further(NamedTuple):
-    """An experiment's runs under the seeds after `seed`. It is `settled` if no more runs are called for."""
+class Reruns(NamedTuple):
+    """An experiment's runs under the seeds after `seed`. They `are_enough` if they rule luck out."""
 
     reports: list[Report]
     seed: int
-    settled: bool
+    are_enough: bool
 
 
 class Mark(NamedTuple):
@@ -37,22 +37,23 @@ class Mark(NamedTuple):
     varied: bool
 
 
-FurtherRuns = Callable[[str, bool], Further]
+GetReruns = Callable[[str, bool], Reruns]
 """Takes an experiment's name, and whether a comparison uses a plain number of it."""
 
 
-def further_runs(first: Report, seed: int, seeds: int, run: Callable[[range], list[Report]]) -> Further:
+def further_runs(first: Report, seed: int, seeds: int, run: Callable[[range], list[Report]]) -> Reruns:
     """Up to `seeds` runs in all. `run` gives the further runs with these numbers, counted from 1."""
     if seeds < 2:
-        return Further([], seed, settled=False)
+        return Reruns([], seed, are_enough=False)
     (second,) = run(range(1, 2))
     is_deterministic = not second.drew and _numbers(second) == _numbers(first)
     if is_deterministic:
-        return Further([], seed, settled=True)
-    return Further(run(range(1, seeds)), seed, settled=seeds >= SEEDS)
+        return Reruns([], seed, are_enough=True)
+    # The run that was just made is asked for again, and is not computed again.
+    return Reruns(run(range(1, seeds)), seed, are_enough=seeds >= SEEDS)
 
 
-def verify(condition: str, scope: Scope, formats: Formats, further: FurtherRuns) -> Mark:
+def verify(condition: str, scope: Scope, formats: Formats, get_reruns: GetReruns) -> Mark:
     """Raises Mistake if a comparison fails under any seed that it is tried with."""
     comparisons = claims.comparisons(condition)
     # A claim that is false as it stands is reported before any further run is asked for.
@@ -63,16 +64,16 @@ def verify(condition: str, scope: Scope, formats: Formats, further: FurtherRuns)
     for comparison, check in zip(comparisons, first_checks, strict=True):
         experiments = sorted({leaf.path[0] for leaf in check.leaves if leaf.path})
         with_plain_numbers = {leaf.path[0] for leaf in check.leaves if leaf.is_plain}
-        runs = {name: further(name, name in with_plain_numbers) for name in experiments}
+        runs = {name: get_reruns(name, name in with_plain_numbers) for name in experiments}
         all_checks = [check, *_compare_again(comparison, scope, formats, runs)]
         ranges = _ranges(all_checks)
-        settled = all(runs[name].settled for name in with_plain_numbers)
+        are_enough = all(runs[name].are_enough for name in with_plain_numbers)
 
         if with_plain_numbers:
-            remark = _remark_on_seeds(len(all_checks), ranges, settled=settled)
+            remark = _remark_on_seeds(len(all_checks), ranges, are_enough=are_enough)
             check = check._replace(margin=f"{check.margin} {remark}".strip())
         checks.append(check)
-        if not settled:
+        if not are_enough:
             weak = True
         if ranges:
             varied = True
@@ -84,18 +85,18 @@ def _numbers(report: Report) -> tuple[object, ...]:
 
 
 def _compare_again(
-    comparison: ast.expr, scope: Scope, formats: Formats, runs: dict[str, Further]
+    comparison: ast.expr, scope: Scope, formats: Formats, runs: dict[str, Reruns]
 ) -> list[Check]:
     """The comparison under each further seed. An experiment that has no run for a seed keeps its first result."""
     if not runs:
         return []
     checks = []
-    longest = max(runs.values(), key=lambda further: len(further.reports))
+    longest = max(runs.values(), key=lambda reruns: len(reruns.reports))
     for index in range(len(longest.reports)):
         reports = {}
-        for name, further in runs.items():
-            if index < len(further.reports):
-                reports[name] = further.reports[index]
+        for name, reruns in runs.items():
+            if index < len(reruns.reports):
+                reports[name] = reruns.reports[index]
         try:
             checks.append(claims.compare(comparison, scope.with_reports(reports), formats))
         except Mistake as mistake:
@@ -115,13 +116,13 @@ def _ranges(checks: Sequence[Check]) -> list[str]:
     return ranges
 
 
-def _remark_on_seeds(runs: int, ranges: list[str], *, settled: bool) -> str:
+def _remark_on_seeds(runs: int, ranges: list[str], *, are_enough: bool) -> str:
     """What the reader is told. A number that never moved may not depend on the seed, so then no seed is mentioned."""
-    if runs == 1 and not settled:
+    if runs == 1 and not are_enough:
         return ONE_RUN
     if not ranges:
-        return AS_COMPUTED if settled else TOO_FEW
+        return AS_COMPUTED if are_enough else TOO_FEW
     said = f"시드를 바꿔 가며 {runs}번 돌렸고 모두 성립했다. 값의 범위: {', '.join(ranges)}."
-    if settled:
+    if are_enough:
         return said
     return f"{said} 운을 가려내기에는 돌린 횟수가 적다."

@@ -66,7 +66,7 @@ class Page:
     rows: list[GlossaryRow] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # by address, for the site to write
     problems: list[Problem] = field(default_factory=list)
-    without_alt: list[Problem] = field(default_factory=list)
+    remarks: list[Problem] = field(default_factory=list)  # which fail no build
     jobs: dict[str, Job] = field(default_factory=dict)  # whose results it uses, by name
     awaited: set[str] = field(default_factory=set)  # the names of those that are pending
     quoted: set[tuple[str, ...]] = field(default_factory=set)  # the paths of the values that it uses

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from mathnotes import numerals
-from mathnotes.exhibits.numbers import show
+from mathnotes.exhibits.numbers import is_verbatim, show
 from mathnotes.problem import Mistake, Problem, unknown
 from mathnotes.publish import syntax
 from mathnotes.publish.jobs.job import Pending
@@ -54,7 +54,7 @@ class Prose:
         self.world = world
         self.page = Page(sections=[Section("", "")])
         self.results = Results(document, world, self.page)
-        self.scope = Scope(self.results.report)
+        self.scope = Scope(self.results.report, document.short_names)
         self.page.quoted = self.scope.quoted
         self.formats: dict[ValuePath, str] = {}
         self.forced_line = 0  # if not 0, the line that every token is taken to be on
@@ -119,9 +119,24 @@ class Prose:
         if "id" in token.attrs:
             self.page.add_anchor(str(token.attrs["id"]))
 
+    def check_short_names(self) -> None:
+        """A mistake under `values` is reported at its own line, even if no sentence uses the name."""
+        first = self.document.front.lines.get("values", 1)
+        for name in self.document.short_names:
+            line = self.document.front.lines.get(f"values.{name}", first)
+            token = Token("value", "", 0, map=[line - 1, line], content=name)
+            self.attempt(token, self._evaluate)
+
+    def _evaluate(self, token: Token) -> Piece:
+        self.scope.value_of(token.content)
+        return Piece("other")
+
+    def remark(self, token: Token, message: str) -> None:
+        """Something that fails no build, and that `mathnotes check` lists."""
+        self.page.remarks.append(self.document.problem(self._line(token), message))
+
     def lacks_alt(self, token: Token, name: str) -> None:
-        problem = self.document.problem(self._line(token), f"{name} has no alt text")
-        self.page.without_alt.append(problem)
+        self.remark(token, f"{name} has no alt text")
 
     def target(
         self, token: Token, typed: str, *, fetched: bool = False, line_offset: int = 0
@@ -165,15 +180,14 @@ class Prose:
             expression, spec = split_format(typed)
             # A value that is wrong is reported when it is drawn.
             with contextlib.suppress(Mistake, Unavailable, RecursionError):
-                leaf = self.scope.evaluate(parse(expression)).only_leaf
-                if leaf is not None:
-                    self.formats[leaf.path] = spec
+                term = self.scope.evaluate(parse(expression))
+                if term.only_leaf is not None:
+                    self.formats[term.only_leaf.path] = spec or term.spec
 
     def _value(self, token: Token) -> Piece:
-        expression, spec = split_format(token.content)
-        value = self.scope.value_of(expression)
+        value, spec = self.scope.formatted(token.content)
         text = show(value, spec)
-        if not isinstance(value, str):
+        if not isinstance(value, str) and not is_verbatim(spec):
             text = numerals.typeset(text)
         return Piece("value", html.escape(text), text)
 

@@ -40,7 +40,9 @@ class Results:
         if isinstance(wanted, Problem):
             raise Unavailable(wanted)
         experiment = self.world.experiment(wanted)
-        return Named(experiment.name, self._report_of(experiment.job), experiment.title)
+        return Named(
+            experiment.name, self._report_of(experiment.job), experiment.title, experiment.short_names
+        )
 
     def lab_outputs(self) -> list[list[Output]]:
         """The outputs of each of the page's cells."""
@@ -48,7 +50,7 @@ class Results:
         assert isinstance(outputs, list)
         return outputs
 
-    def further_runs(self, name: str, is_plain: bool) -> luck.Further:
+    def further_runs(self, name: str, is_plain: bool) -> luck.Reruns:
         """An experiment's runs under other seeds, for a claim. One that uses a plain number needs more of them."""
         experiment = self.world.experiment(name)
         job = experiment.job

@@ -5,12 +5,14 @@ import math
 import operator
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from mathnotes.estimate import Estimate
 from mathnotes.exhibits.numbers import show
 from mathnotes.problem import Mistake, unknown
+from mathnotes.publish.printed import lookup
+from mathnotes.publish.printed.after import after
 from mathnotes.report import Report
 
 Number: TypeAlias = int | float | Estimate
@@ -19,6 +21,7 @@ ValuePath: TypeAlias = tuple[str, ...]
 """The name of an experiment, and then the keys that lead to one of its values."""
 
 MAX_LENGTH = 2_000
+HOW_TO_CALL_AFTER = 'give after() some printed words in quotes, and perhaps a count: after("평균", 2)'
 STRING_OR_PERCENTAGE = re.compile(
     r"""
     (?P<string> "[^"]*" | '[^']*' )  # matched so that a % inside a string is skipped
@@ -30,7 +33,7 @@ PERCENT_CALL = re.compile(r"_percent\((?P<number>[\d.]+)\)")
 WITH_FORMAT = re.compile(
     r"""
     (?P<expression> .* )
-    : (?P<spec> [^:\]"']* )  # a colon that a bracket or a quote follows is part of a key
+    : (?P<spec> [^:\])"']* )  # a colon that a bracket or a quote follows is part of a key
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -70,11 +73,15 @@ class Leaf(NamedTuple):
 
 
 class Term(NamedTuple):
-    """An evaluated expression. `words` describes it to a reader, and `parts` are its signs and Leaves in order."""
+    """An evaluated expression. `words` describes it to a reader, and `parts` are its signs and Leaves in order.
+
+    A printed number has the `spec` that shows it with the digits that it was printed with.
+    """
 
     value: Value
     words: str
     parts: tuple[str | Leaf, ...]
+    spec: str = ""
 
     @property
     def only_leaf(self) -> Leaf | None:
@@ -85,11 +92,12 @@ class Term(NamedTuple):
 
 
 class Named(NamedTuple):
-    """The result of an experiment, with its full name and its note's title."""
+    """The result of an experiment, with its full name, and its note's title and short names."""
 
     name: str
     report: Report
     title: str
+    short_names: Mapping[str, str]
 
 
 def parse(text: str) -> ast.expr:
@@ -128,10 +136,14 @@ def split_format(text: str) -> tuple[str, str]:
 
 
 class Scope:
-    """What a page can name. `report` finds an experiment's result by its name, or for None the page's own."""
+    """What a page can name. `report` finds an experiment's result by its name, or for None the page's own.
 
-    def __init__(self, report: Callable[[str | None], Named]) -> None:
+    Each of the `short_names` stands for an expression.
+    """
+
+    def __init__(self, report: Callable[[str | None], Named], short_names: Mapping[str, str]) -> None:
         self.report = report
+        self.short_names = short_names
         self.quoted: set[ValuePath] = set()  # the path of each value that was looked up
 
     def with_reports(self, reports: Mapping[str, Report]) -> "Scope":
@@ -141,12 +153,13 @@ class Scope:
             usual = self.report(wanted)
             return usual._replace(report=reports.get(usual.name, usual.report))
 
-        return Scope(report)
+        return Scope(report, self.short_names)
 
-    def show(self, text: str) -> str:
-        """`expression` or `expression:format` as text."""
+    def formatted(self, text: str) -> tuple[Value, str]:
+        """The value of `expression` or `expression:format`, and the format to show it in."""
         expression, spec = split_format(text)
-        return show(self.value_of(expression), spec)
+        term = self.evaluate(parse(expression))
+        return term.value, spec or term.spec
 
     def value_of(self, expression: str) -> Value:
         return self.evaluate(parse(expression)).value
@@ -164,7 +177,12 @@ class Scope:
                 return self._arithmetic(node)
             case ast.Call(ast.Name("len"), [argument], []):
                 return self._length(node, argument)
-        return self._look_up(_path(node))
+            case ast.Call(ast.Name("after"), arguments, []):
+                return _after(self.report(None), arguments)
+            case ast.Call(ast.Attribute(owner, "after"), arguments, []) if _is_another_note(owner):
+                other = self.report(_path(owner)[1])
+                return _of_another_note(_after(other, arguments), other)
+        return self._look_up(node)
 
     def _negation(self, operand: ast.expr) -> Term:
         number, term = self._operand(operand)
@@ -205,13 +223,35 @@ class Scope:
         count = Leaf(len(collection.value), (*leaf.path, "len()"), leaf.exact)
         return Term(count.value, f"{collection.words}의 개수", (count,))
 
-    def _look_up(self, path: list[str]) -> Term:
-        is_of_another_note = path[0] == "notes" and len(path) > 2
-        if is_of_another_note:
-            name, report, title = self.report(path[1])
-            path = path[2:]
-        else:
-            name, report, title = self.report(None)
+    def _look_up(self, node: ast.expr) -> Term:
+        path = _path(node)
+        if path[0] in self.short_names:
+            return self._expand(path)
+        if path[0] == "notes" and len(path) > 2:
+            other = self.report(path[1])
+            scope = Scope(lambda wanted: self.report(wanted or other.name), other.short_names)
+            scope.quoted = self.quoted
+            return _of_another_note(scope.evaluate(_with_keys(ast.Name(path[2]), path[3:])), other)
+        own = self.report(None)
+        if path[0] == "printed" and own.report.output is not None and len(path) > 2:
+            return _printed_cell(own, path[1], path[2:])
+        return self._stored(own, path)
+
+    def _expand(self, path: list[str]) -> Term:
+        """Inside its own expression a short name means the experiment's value, so no name can lead back to itself."""
+        name, *keys = path
+        others = {other: expression for other, expression in self.short_names.items() if other != name}
+        scope = Scope(self.report, others)
+        scope.quoted = self.quoted
+        node = parse(self.short_names[name])
+        term = scope.evaluate(_with_keys(node, keys))
+        if isinstance(node, ast.BinOp):
+            return Term(term.value, name, ("(", *term.parts, ")"))
+        return term
+
+    def _stored(self, owner: Named, path: list[str]) -> Term:
+        name = owner.name
+        report = owner.report
         if path[0] in report.omitted:
             raise Mistake(f"the variable {path[0]} cannot be shown: {report.omitted[path[0]]}")
 
@@ -226,11 +266,57 @@ class Scope:
                 "a frozen script keeps only the text that a page showed; run `mathnotes freeze` again"
             )
 
-        words = _describe(keys, report)
-        if is_of_another_note:
-            words = f"{title} 편의 {words}"
         leaf = Leaf(value, (name, *keys), exact=keys[0] in report.exact)
-        return Term(value, words, (leaf,))
+        return Term(value, _describe(keys, report), (leaf,))
+
+
+def _is_another_note(node: ast.expr) -> bool:
+    path = _path(node)
+    return len(path) == 2 and path[0] == "notes"
+
+
+def _of_another_note(term: Term, other: Named) -> Term:
+    return term._replace(words=f"{other.title} 편의 {term.words}")
+
+
+def _with_keys(node: ast.expr, keys: Sequence[str]) -> ast.expr:
+    for key in keys:
+        node = ast.Subscript(node, ast.Constant(key))
+    return node
+
+
+def _after(owner: Named, arguments: Sequence[ast.expr]) -> Term:
+    if owner.report.output is None:
+        raise Mistake("after() reads what a script printed, and this note has an experiment; name its value")
+    phrases = []
+    count = 1
+    for argument in arguments:
+        match argument:
+            case ast.Constant(str() as phrase):
+                phrases.append(phrase)
+            case ast.Constant(int() as count) if argument is arguments[-1]:
+                pass
+            case _:
+                raise Mistake(HOW_TO_CALL_AFTER)
+    if not phrases:
+        raise Mistake(HOW_TO_CALL_AFTER)
+
+    number = after(owner.report.output, phrases, count)
+    words = ", ".join(filter(None, map(str.strip, phrases)))
+    if count > 1:
+        words += f" 뒤 {count}번째 수"
+    leaf = Leaf(number.value, (owner.name, "after()", *phrases, str(count)), exact=False)
+    return Term(number.value, words, (leaf,), number.spec)
+
+
+def _printed_cell(owner: Named, table_name: str, keys: Sequence[str]) -> Term:
+    number = lookup.table_number(owner.report, table_name)
+    found = lookup.cell(owner.report.tables[number], keys)
+    path = (owner.name, "printed", number, *keys)
+    words = ", ".join(keys)
+    if isinstance(found, str):
+        return Term(found, words, (Leaf(found, path, exact=False),))
+    return Term(found.value, words, (Leaf(found.value, path, exact=False),), found.spec)
 
 
 def _mean(number: Number) -> float:

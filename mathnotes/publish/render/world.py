@@ -30,12 +30,16 @@ class Settings(NamedTuple):
 
 
 class Experiment(NamedTuple):
-    """An experiment or a script: its full `name`, its note's `title`, and how many `seeds` its claims take."""
+    """An experiment or a script: its full `name`, its note's `title`, and how many `seeds` its claims take.
+
+    `short_names` are the `values` in its note's front matter.
+    """
 
     name: str
     job: Job
     title: str
     seeds: int
+    short_names: Mapping[str, str]
 
 
 class CardPicture(NamedTuple):
@@ -82,13 +86,13 @@ class World:
 
     def experiment(self, name: str) -> Experiment:
         """Raises Mistake if no page names it."""
-        wanted = slug(name)
-        matches = [key for key in self.plan.reports if wanted in (key, posixpath.basename(key))]
-        if not matches:
+        key = self._experiments_by_name.get(slug(name))
+        if key is None:
             raise unknown("experiment", name, self.plan.reports)
-        key = min(matches, key=len)
-        title = short(self.titles.get(self._owners[key], key))
-        return Experiment(key, self.plan.reports[key], title, self.plan.seeds[key])
+        owner = self._owners[key]
+        title = short(self.titles.get(owner, key))
+        short_names = self.documents[owner].short_names
+        return Experiment(key, self.plan.reports[key], title, self.plan.seeds[key], short_names)
 
     def own_report(self, uri: str) -> Report | None:
         """The result of the experiment or script that the page names, once it has come."""
@@ -139,6 +143,15 @@ class World:
 
     def api(self, module: str) -> str:
         return api.reference(self.settings.root, module)
+
+    @functools.cached_property
+    def _experiments_by_name(self) -> dict[str, str]:
+        """The full name of each, by that and by its last part. Of two with one last part, the shorter wins."""
+        found: dict[str, str] = {}
+        for key in sorted(self.plan.reports, key=len):
+            found.setdefault(key, key)
+            found.setdefault(posixpath.basename(key), key)
+        return found
 
     @functools.cached_property
     def _owners(self) -> dict[str, str]:

@@ -23,11 +23,11 @@ def site(root: Path) -> Files:
         root / ".gitignore": _template("gitignore"),
         root / ".github/workflows/site.yml": _template("workflow.yml"),
         root / "docs/index.md": _template("index.md"),
-        **note(root, root / "docs", FIRST_NOTE),
+        **note(root, root / "docs", FIRST_NOTE, title="주사위"),
     }
 
 
-def note(root: Path, docs: Path, slug: str) -> Files:
+def note(root: Path, docs: Path, slug: str, title: str = "") -> Files:
     """Its experiment lies beside it, except in a checkout of mathnotes, which keeps them in the package."""
     module = slug.replace("-", "_")
     if not SLUG.fullmatch(slug) or keyword.iskeyword(module) or slug == "index":
@@ -37,7 +37,9 @@ def note(root: Path, docs: Path, slug: str) -> Files:
     else:
         folder = docs / "notes"
     return {
-        docs / "notes" / f"{slug}.md": _template("note.md").replace("SLUG", slug),
+        docs / "notes" / f"{slug}.md": _template("note.md")
+        .replace("SLUG", slug)
+        .replace("TITLE", title or slug),
         folder / f"{module}.py": _template("experiment.py.txt"),
     }
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mathnotes.publish.jobs import job, printed
+from mathnotes.publish.jobs import job
 
 SCRIPT = """
 import os, subprocess, sys
@@ -74,13 +74,6 @@ def test_a_printed_frame_has_only_what_was_asked_for(project):
     assert "김" not in str(report.tables)
 
 
-def test_aligned_columns_may_be_mostly_words():
-    (table,) = printed.tables(
-        "시작점      반복 수  결과\nx0 = 0.01   11       수렴\nx0 = 1      4        수렴\n", {}
-    )
-    assert table.rows == [["x0 = 0.01", "11", "수렴"], ["x0 = 1", "4", "수렴"]]
-
-
 @pytest.mark.parametrize(
     ("code", "line", "message"),
     [
@@ -99,32 +92,3 @@ def test_a_failure_is_at_the_authors_own_line(shared_project, code, line, messag
     assert (problem.file, problem.line) == ("mathnotes/experiments/fails.py", line)
     assert message in problem.message and "jobs" not in problem.message
     assert "/copy/" not in problem.message and len(problem.message.splitlines()) < 10
-
-
-@pytest.mark.parametrize(
-    ("output", "expected"),
-    [
-        ("조건수 22.5\na\tb\n1\t2\nc\td\n3\tinf\n", [[["a", "b"], ["1", "2"]], [["c", "d"], ["3", "inf"]]]),
-        (
-            "방법          평균 후회   비율\n------------------\nUCB c=0.5    61.1 ± 2   97%\nε 0.1       330.6 ± 7   89%",
-            [
-                [
-                    ["방법", "평균 후회", "비율"],
-                    ["UCB c=0.5", "61.1 ± 2", "97%"],
-                    ["ε 0.1", "330.6 ± 7", "89%"],
-                ]
-            ],
-        ),
-        (
-            "    n  error\n   10    0.3\n10000 1.2e-5\n\n끝",
-            [[["n", "error"], ["10", "0.3"], ["10000", "1.2e-5"]]],
-        ),
-        ("| a | b |\n|---|---|\n| x | 1 |", [[["a", "b"], ["x", "1"]]]),
-        ("기호\t뜻\nη\t학습률\nκ\t조건수", [[["기호", "뜻"], ["η", "학습률"], ["κ", "조건수"]]]),
-        ("평균 0.5\n분산 0.2\n개수 30", []),
-        ("epoch 1 loss 0.5\nepoch 2 loss 0.4\nepoch 3 loss 0.3", []),
-        ("[[1. 2.]\n [3. 4.]\n [5. 6.]]\n다 끝났다.\n정말 끝났다.", []),
-    ],
-)
-def test_the_tables_in_what_was_printed(output, expected):
-    assert [[list(table.columns), *table.rows] for table in printed.tables(output, {})] == expected

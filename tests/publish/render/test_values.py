@@ -150,7 +150,7 @@ def test_pages_find_each_other_by_path_file_name_title_and_alias():
     ] * 2
     assert text_of(built.html("index.md")) == "상수 cdeep조건수 — 골짜기비율 89%가 x"
     assert "이 노트를 가리키는 노트 상수 c" in text_of(built.linked.html["notes/deep/M05_조건수.md"])
-    assert [str(each) for each in built.pages["notes/a.md"].without_alt] == [
+    assert [str(each) for each in built.pages["notes/a.md"].remarks] == [
         "notes/a.md:7: the image b.png has no alt text"
     ]
 

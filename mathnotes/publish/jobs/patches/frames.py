@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import Any
 
-from mathnotes.publish.jobs import printed
 from mathnotes.publish.jobs.terminal import as_displayed
+from mathnotes.publish.printed.tables import as_table
 from mathnotes.report import Table
 
 MAX_CELLS = 20_000
@@ -28,7 +28,7 @@ def listen(tables: dict[str, Table], pandas: ModuleType) -> None:
         cut_on_purpose = caller != "__repr__" and (options.get("max_rows") or options.get("max_cols"))
         if text and 0 < frame.size <= MAX_CELLS and not only_measuring and not cut_on_purpose:
             rows = _rows(frame, options, pandas, to_string)
-            tables[as_displayed(text)] = printed.as_table(rows)
+            tables[as_displayed(text)] = as_table(rows)
         return text
 
     pandas.DataFrame.to_string = remembered

@@ -2,6 +2,12 @@
 
 A stream is named by the order in which the tasks were handed out. Which worker takes a task is chance, so a
 stream for each worker would give other results at each build.
+
+    /task 3          the third task that the job handed out
+    /fork 1          the first process that it forked
+    /task 3/task 1   the first task that its third task handed out
+
+A spawned worker starts in the job's own stream, since it runs the top of the script again.
 """
 
 import collections
@@ -49,7 +55,7 @@ def install() -> None:
 def _name_of_program() -> str:
     """For a Python program that the job starts: its arguments, and how many with the same came before it."""
     arguments = " ".join(sys.orig_argv[1:]).replace(current().scratch, "")
-    for count in itertools.count():
+    for count in itertools.count():  # Only one process can make a folder, so folders count across processes.
         with contextlib.suppress(FileExistsError):
             os.mkdir(os.path.join(current().scratch, "made", cache.digest(ascii(arguments), str(count))))
             break
