@@ -85,8 +85,10 @@ def freeze(notes: Sequence[str]) -> None:
         if done.runs:
             click.echo(f"froze {done.runs} run(s) of {job.file} in {done.file}; commit it")
         if done.read:
-            more = f" and {len(done.read) - LISTED} more" if len(done.read) > LISTED else ""
-            click.echo(f"  with the files that it read: {', '.join(done.read[:LISTED])}{more}")
+            listed = ", ".join(done.read[:LISTED])
+            if len(done.read) > LISTED:
+                listed += f" and {len(done.read) - LISTED} more"
+            click.echo(f"  with the files that it read: {listed}")
     _fail_on(problems)
 
 
@@ -95,14 +97,13 @@ def bring(paths: Sequence[Path], script: Path | None) -> None:
 
     items = bringing.bring(Project.here("import", _announce), paths, script)
     for item in items:
-        lines = [*item.copier.done, *(f"left: {line}" for line in item.copier.left)]
-        click.echo("\n  ".join([str(item.origin), *lines]))
-    refused = [item for item in items if not item.is_imported]
+        lines = [str(item.origin), *item.account.done]
+        lines += [f"left: {line}" for line in item.account.left]
+        click.echo("\n  ".join(lines))
+    refused = [item for item in items if not item.is_imported and not item.is_data]
     if refused:
         raise click.ClickException(f"{len(refused)} of {len(items)} file(s) were not imported")
-    click.echo(
-        "Next: `mkdocs serve` shows the pages, and `mathnotes check` lists the numbers that are still typed."
-    )
+    click.echo("Next: `mkdocs serve` shows the pages, and `mathnotes check --fix` makes their numbers live.")
 
 
 def _announce(job: Job) -> None:

@@ -1,1 +1,1 @@
-"""Bringing an existing note, script or notebook into the checkout."""
+"""`mathnotes import`: brings an existing note, with its script or notebook, into a site. `bringing` has the steps."""

@@ -1,229 +1,331 @@
-"""The steps of `mathnotes import`."""
+"""The steps of `mathnotes import`: read each file, run its code where it lies, and then write all of a note or none."""
 
 import dataclasses
 import json
 import os
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import shlex
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from mathnotes.problem import Problem
+import yaml
+
+from mathnotes.problem import Mistake, Problem
+from mathnotes.publish import syntax
 from mathnotes.publish.contents import Contents
-from mathnotes.publish.importing import pasted
-from mathnotes.publish.importing.files import Copier
-from mathnotes.publish.importing.live import IS_GAP, Swaps
+from mathnotes.publish.importing import companions, figures, pasted, run_line, sources, tables
+from mathnotes.publish.importing.account import Account
+from mathnotes.publish.importing.addresses import Mover
+from mathnotes.publish.importing.companions import Placer
+from mathnotes.publish.importing.files import Batch
+from mathnotes.publish.importing.live import Draft
+from mathnotes.publish.importing.sources import Found, Sources
 from mathnotes.publish.jobs import job as jobs
-from mathnotes.publish.jobs.job import Outcome
+from mathnotes.publish.jobs.computing import finish
+from mathnotes.publish.jobs.job import Job, Outcome
+from mathnotes.publish.jobs.paths import path_from
+from mathnotes.publish.jobs.plan import plan
+from mathnotes.publish.jobs.process import Finished
 from mathnotes.publish.link.linking import Linked
 from mathnotes.publish.project import Project
 from mathnotes.publish.read import outline
 from mathnotes.publish.read.front_matter import FRONT_MATTER
-from mathnotes.publish.read.source import decode
+from mathnotes.publish.read.reading import read
+from mathnotes.publish.read.source import Source, decode
 from mathnotes.publish.render.directives import NOT_FINITE
 from mathnotes.publish.render.world import short
 from mathnotes.publish.site import made_files
 from mathnotes.report import Report
 
-KINDS = {".txt": "notes", "": "notes", ".md": "notes", ".markdown": "notes", ".ipynb": "labs"}
-
 
 @dataclass
 class Item:
-    """One file on its way from `origin` to `target`. `script` is where its script now is."""
+    """One file on its way from `origin` to `target`. A file that `is_data` was found in a folder, and is no note."""
 
     origin: Path
     target: Path
-    copier: Copier
+    in_folder: bool
+    account: Account = field(default_factory=Account)
+    batch: Batch = field(default_factory=Batch)
     text: str = ""
-    script: Path | None = None
+    script: Path | None = None  # where it lies, and later where it goes
+    arguments: list[str] = field(default_factory=list)
+    job: Job | None = None
+    code: str = ""  # that the job runs
+    outcome: Outcome | None = None
+    is_lab: bool = False
+    is_data: bool = False
     is_imported: bool = False
-
-    @property
-    def is_pasted(self) -> bool:
-        return self.origin.suffix.lower() in (".txt", "")
 
 
 def bring(project: Project, paths: Sequence[Path], script: Path | None) -> list[Item]:
     """Every file that was found, each with what was done and what was left."""
-    found = [
-        Item(origin, project.docs / target, Copier(project.root))
-        for path in paths
-        for origin, target in _sources(path)
-    ]
-    if script and len(found) != 1:
+    found = Sources(paths)
+    if not found.pages:
+        raise ValueError("found no .txt, .md or .ipynb file to import")
+    if script and len(found.pages) != 1:
         raise ValueError(
             "--script goes with one note; in a folder, each note finds the script that its run line names"
         )
-    if not found:
-        raise ValueError("found no .txt, .md or .ipynb file to import")
-    first = {item.target: item for item in reversed(found)}
-    items = [item for item in found if _read(item, is_first=first[item.target] is item)]
-    scripts = [
-        each for path in paths for each in (path.rglob("*.py") if path.is_dir() else path.parent.glob("*.py"))
-    ]
+
+    all_items = [_item(each, project) for each in found.pages]
+    items = _readable(all_items, project)
     for item in items:
-        _bring_script(item, script or _own_script(item, scripts))
-    planned = {
-        item.target: jobs.script(project.name(item.script), project.options.seed, project.options.time_limit)
-        for item in items
-        if item.script
-    }
-    results = project.run(list({job.name: job for job in planned.values()}.values()))
+        _plan_job(item, script, found, project)
+    runs = finish([item.job for item in items if item.job], project.root, project.announce)
+    for item in items:
+        if item.job:
+            item.outcome = runs[item.job.name].outcome
+    items = _without_data(items, runs)
+
     contents = Contents(project)
     titles = _titles(contents, items)
+    placer = Placer()
     for item in items:
-        _write(item, results[planned[item.target].name] if item.script else None, titles)
-    _list_mistakes(contents, items, results)
-    return found
+        if item.job:
+            _place_code(item, runs[item.job.name], placer, project)
+        _write(item, titles, project)
+    _list_mistakes(contents, [item for item in items if item.is_imported])
+    return all_items
 
 
-def _sources(path: Path) -> Iterator[tuple[Path, str]]:
-    """Each file, and its place below docs/. A folder keeps its subfolders."""
-    if not path.is_dir() and path.suffix.lower() not in KINDS:
-        raise ValueError(f"{path} is not a .txt, .md or .ipynb file; a script goes after --script")
-    for file in sorted(path.rglob("*.*")) if path.is_dir() else [path]:
-        relative = file.relative_to(path if path.is_dir() else path.parent)
-        is_data = path.is_dir() and (
-            file.stem.lower() in ("readme", "requirements", "license") or "/." in f"/{relative.as_posix()}"
-        )
-        if (kind := KINDS.get(file.suffix.lower())) and file.is_file() and not is_data:
-            is_lab = kind == "labs" or (
-                file.suffix == ".md"
-                and re.search(rb"(?m)^(\s*jupytext:|```python +(alt|tags)=)", file.read_bytes())
-            )
-            name = relative.with_suffix(".ipynb" if kind == "labs" else ".md").as_posix()
-            yield file, unicodedata.normalize("NFC", f"{'labs' if is_lab else kind}/{name}")
+def _item(found: Found, project: Project) -> Item:
+    return Item(found.path, project.docs / found.uri, found.in_folder, is_lab=found.uri.startswith("labs/"))
 
 
-def _read(item: Item, is_first: bool) -> bool:
+def _readable(items: Sequence[Item], project: Project) -> list[Item]:
+    readable = []
+    taken: set[Path] = set()
+    for item in items:
+        try:
+            item.text = _text_of(item)
+        except (Problem, OSError) as problem:
+            item.account.left.append(f"not imported: {problem}")
+            continue
+        if item.in_folder and sources.is_pasted(item.origin) and not sources.is_prose(item.text):
+            _pass_over(item, "it has no sentence")
+        elif not item.text.strip():
+            item.account.left.append("not imported: the file is empty")
+        elif item.target in taken or os.path.lexists(item.target):
+            item.account.left.append(f"not imported: {project.name(item.target)} already exists")
+        else:
+            taken.add(item.target)
+            readable.append(item)
+    return readable
+
+
+def _text_of(item: Item) -> str:
+    text = decode(item.origin.read_bytes(), str(item.origin))
+    if item.target.suffix != sources.NOTEBOOK:
+        return text
     try:
-        item.text = decode(item.origin.read_bytes(), str(item.origin))
-        if item.target.suffix == ".ipynb" and not isinstance(json.loads(item.text), dict):
-            raise Problem(str(item.origin), 1, "this is no notebook")
-    except (Problem, json.JSONDecodeError) as problem:
-        item.copier.left.append(f"not imported: {problem}")
-    if os.path.lexists(item.target) or not is_first:
-        item.copier.left.append(
-            f"not imported: {os.path.relpath(item.target, item.copier.root)} already exists"
-        )
-    elif not item.text.strip() and not item.copier.left:
-        item.copier.left.append("not imported: the file is empty")
-    return not item.copier.left
+        is_notebook = isinstance(json.loads(text), dict)
+    except json.JSONDecodeError as error:
+        raise Problem(str(item.origin), error.lineno, f"this is no notebook: {error.msg}") from None
+    if not is_notebook:
+        raise Problem(str(item.origin), 1, "this is no notebook")
+    return text
 
 
-def _own_script(item: Item, scripts: Sequence[Path]) -> Path | None:
-    """The one that the run line names, or else one of the note's very name. It will be run, so it is no guess."""
-    if "labs" in item.target.relative_to(item.copier.root).parts[:2]:
-        return None
-    named = pasted.script_name(item.text)
-    wanted = named or f"{item.origin.stem}.py"
-    folders = item.origin.resolve().parents if named else [item.origin.parent]
-    for folder in folders:
-        if (folder / wanted).is_file():
-            return folder / wanted
-    name = unicodedata.normalize("NFC", Path(wanted).name)
-    found = {path.resolve() for path in scripts if unicodedata.normalize("NFC", path.name) == name}
-    if len(found) == 1:
-        return found.pop()
-    if found:
-        item.copier.left.append(
-            f"{len(found)} scripts are called {name}; add `script: PATH` to the front matter"
-        )
-    elif named:
-        item.copier.left.append(f"the script {named} was not found; add `script: PATH` to the front matter")
-    return None
+def _pass_over(item: Item, reason: str) -> None:
+    item.is_data = True
+    item.account.done.append(f"passed over, since {reason}; to import it as a note, name the file itself")
 
 
-def _bring_script(item: Item, script: Path | None) -> None:
-    """One that is in the checkout already stays where it is."""
-    if script and script.resolve().is_relative_to(item.copier.root):
-        item.script = script.resolve()
-    elif script:
-        item.script = item.copier.copy(
-            script, item.target.with_name(unicodedata.normalize("NFC", script.name))
+def _plan_job(item: Item, given: Path | None, found: Sources, project: Project) -> None:
+    seed = project.options.seed
+    time_limit = project.options.time_limit
+    if item.is_lab:
+        uri = path_from(project.docs, item.target)
+        origin = item.origin.resolve()
+        document = read(
+            Source(uri, "", project.name(origin), origin), item.text.encode(), project.options.macros
         )
-        item.copier.companions(
-            script.read_text(encoding="utf-8", errors="replace"), script.parent, item.target.parent
-        )
+        job = plan([document], project.root, seed, time_limit).labs.get(uri)
+        item.job = job and jobs.thawed(job)
+        item.code = "\n".join(cell.code for cell in document.cells)
+        return
+
+    try:
+        item.script = given.resolve() if given else found.script_of(item.origin, item.text)
+    except Mistake as mistake:
+        item.account.left.append(str(mistake))
+    if item.script:
+        line = run_line.find(item.text)
+        item.arguments = line.arguments if line else []
+        item.job = jobs.script(project.name(item.script), seed, time_limit, item.arguments)
+        item.code = item.script.read_text(encoding="utf-8", errors="replace")
+
+
+def _without_data(items: Sequence[Item], runs: Mapping[str, Finished]) -> list[Item]:
+    """A text that some code reads is its data."""
+    used: set[str] = set()
+    for run in runs.values():
+        used.update(run.inputs)
+    for item in items:
+        if item.in_folder and not item.job and str(item.origin.resolve()) in used:
+            _pass_over(item, "a script reads it")
+    return [item for item in items if not item.is_data]
 
 
 def _titles(contents: Contents, items: Sequence[Item]) -> dict[str, Path]:
-    """Each published note's file by its title, the new ones included."""
-    documents = contents.documents().values()
-    known = [
-        (outline.spoken(d.title), d.source.path)
-        for d in documents
-        if d.source.kind == "notes" and not d.is_draft
-    ]
-    known += [(_title(item), item.target) for item in items if item.target.suffix == ".md"]
-    return {name: path for title, path in reversed(known) for name in (title, short(title)) if name}
+    """Each published note's file by its title and its short title, the new ones included."""
+    known = []
+    for document in contents.documents().values():
+        if document.source.kind == "notes" and not document.is_draft:
+            known.append((outline.spoken(document.title), document.source.path))
+    known += [(_title(item), item.target) for item in items if not item.is_lab and not _has_failed(item)]
+
+    titles: dict[str, Path] = {}
+    for title, path in known:
+        titles.setdefault(title, path)
+        titles.setdefault(short(title), path)
+    return titles
+
+
+def _has_failed(item: Item) -> bool:
+    return isinstance(item.outcome, Problem)
 
 
 def _title(item: Item) -> str:
-    if item.is_pasted:
+    if sources.is_pasted(item.origin):
         return pasted.title(item.text)
-    heading = re.search(r"(?m)^# +(.*)", item.text)
+    heading = re.search(r"^# +(.*)", item.text, re.MULTILINE)
     return heading[1] if heading else item.target.stem
 
 
-def _write(item: Item, result: Outcome | None, titles: dict[str, Path]) -> None:
-    text, copier, origin, folder = item.text, item.copier, item.origin.parent, item.target.parent
-    if item.is_pasted:
-        paths = {
-            title: Path(os.path.relpath(path, folder)).as_posix()
-            for title, path in titles.items()
-            if title in text and path != item.target
-        }
-        text, missing = pasted.to_markdown(text, paths)
-        if missing:
-            copier.left.append(f"no note is called {', '.join(missing)} yet, so each stays text under 연결")
+def _place_code(item: Item, run: Finished, placer: Placer, project: Project) -> None:
+    """A script that is in the site already stays where it is."""
+    if item.script and item.script.is_relative_to(project.root):
+        return
+    needs = companions.needs_of(item.script or item.origin.resolve(), item.code, run, item.account)
     if item.script:
-        text = _with_script(item, text, result)
-    copier.left += [f"no figure was found for {words}" for words in IS_GAP.findall(text) if item.is_pasted]
-    text = (
-        copier.notebook(text, origin, folder)
-        if item.target.suffix == ".ipynb"
-        else copier.images(text, origin, folder)
-    )
-    copier.write(item.target, text.encode())
+        item.script = placer.place_script(needs, item.target.parent, item.batch)
+    else:
+        item.target = placer.place_lab(needs, item.target, item.batch)
+
+
+def _write(item: Item, titles: Mapping[str, Path], project: Project) -> None:
+    item.batch.add(item.target, _converted(item, titles).encode())
+    try:
+        created = item.batch.write()
+    except OSError as error:
+        item.account = Account(left=[f"not imported, and nothing of it was written: {error}"])
+        return
+    item.account.done[:0] = [f"created {project.name(path)}" for path in created]
     item.is_imported = True
 
 
-def _with_script(item: Item, text: str, result: Outcome | None) -> str:
-    assert item.script
+def _converted(item: Item, titles: Mapping[str, Path]) -> str:
+    mover = Mover(item.origin.resolve().parent, item.target.parent, item.batch, item.account)
+    if item.target.suffix == sources.NOTEBOOK:
+        return _with_cells_changed(item.text, mover.move)
+    text = item.text
+    is_pasted = sources.is_pasted(item.origin)
+    if is_pasted:
+        text = pasted.to_markdown(text, _PathsFrom(item.target, titles), item.account)
+    if item.script:
+        text = _with_script(item, item.script, text)
+    if not is_pasted:
+        return mover.move(text)
+    for gap in figures.gaps(syntax.parse(text)):
+        item.account.left.append(
+            f"no one figure clearly fits {gap.words}; put its {{{{ figure }}}} line there"
+        )
+    return text
+
+
+class _PathsFrom(Mapping[str, str]):
+    """The path from one note to each other, by title. A path is worked out only when it is asked for."""
+
+    def __init__(self, note: Path, titles: Mapping[str, Path]) -> None:
+        self._note = note
+        self._titles = titles
+
+    def __getitem__(self, title: str) -> str:
+        if self._titles[title] == self._note:
+            raise KeyError(title)
+        return path_from(self._note.parent, self._titles[title])
+
+    def __iter__(self) -> Iterator[str]:
+        return (title for title, path in self._titles.items() if path != self._note)
+
+    def __len__(self) -> int:
+        return len(list(iter(self)))
+
+
+def _with_cells_changed(notebook: str, change: Callable[[str], str]) -> str:
+    """Changes each Markdown cell. A notebook that needs no change keeps its bytes."""
+    whole = json.loads(notebook)
+    is_changed = False
+    for cell in whole.get("cells", []):
+        source = "".join(cell.get("source", ""))
+        changed = change(source) if cell.get("cell_type") == "markdown" else source
+        if changed != source:
+            cell["source"] = changed.splitlines(keepends=True)
+            is_changed = True
+    if not is_changed:
+        return notebook
+    return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"
+
+
+def _with_script(item: Item, script: Path, text: str) -> str:
     front = FRONT_MATTER.match(text)
-    own, body = (front[1], text[front.end() :]) if front else ("", f"\n\n{text}")
-    fields = {
-        "script": json.dumps(
-            Path(os.path.relpath(item.script, item.target.parent)).as_posix(), ensure_ascii=False
-        )
-    }
-    if isinstance(result, Report):
-        swaps = Swaps(body, result)
-        body, item.copier.done, item.copier.left = (
-            swaps.text,
-            item.copier.done + swaps.done,
-            item.copier.left + swaps.left,
-        )
-        if any(NOT_FINITE.fullmatch(cell) for table in swaps.shown for row in table.rows for cell in row):
-            fields["allow_nan"] = "true"
+    own_fields = front["yaml"] if front else ""
+    body = text[front.end() :] if front else f"\n\n{text}"
+    fields: dict[str, str | bool] = {"script": path_from(item.target.parent, script)}
+    if item.arguments:
+        fields["arguments"] = shlex.join(item.arguments)
+
+    if isinstance(item.outcome, Report):
+        draft = Draft(_without_run_line(body))
+        shown = tables.place(draft, item.outcome, item.account)
+        figures.place(draft, item.outcome.figures, item.account)
+        body = draft.text()
+        if any(any(map(NOT_FINITE.fullmatch, row)) for table in shown for row in table.rows):
+            fields["allow_nan"] = True
     else:
-        fields["draft"] = "true"
-        item.copier.left.append(f"the note is a draft, since its script failed: {result}")
-    added = "".join(
-        f"{name}: {value}\n" for name, value in fields.items() if not re.search(rf"(?m)^{name}:", own)
-    )
-    return f"---\n{own}{added}---{body}"
+        fields["draft"] = True
+        item.account.left.append(f"the note is a draft, since its script failed: {item.outcome}")
+
+    for name in list(fields):
+        if name == "script":
+            own_fields = re.sub(r"^script:.*\n", "", own_fields, flags=re.MULTILINE)
+        elif re.search(rf"^{name}:", own_fields, re.MULTILINE):
+            del fields[name]
+    added = yaml.safe_dump(fields, allow_unicode=True, sort_keys=False, width=1_000_000)
+    return f"---\n{own_fields}{added}---{body}"
 
 
-def _list_mistakes(contents: Contents, items: Sequence[Item], results: dict[str, Outcome]) -> None:
-    """What the build would refuse in the new pages. `results` are those of their scripts."""
-    world = dataclasses.replace(contents.world(), results=results)
-    new = {contents.project.name(item.target): item for item in items}
-    chosen = [each for each in world.documents.values() if each.source.file in new and not each.is_draft]
-    world, pages, problems = contents.render(world, chosen)
-    linked = Linked(world, pages, {*world.files, *made_files(world, pages.values())})
-    for problem in {str(each): each for each in (*problems, *linked.problems) if each.file in new}.values():
-        new[problem.file].copier.left.append(str(problem))
+def _without_run_line(text: str) -> str:
+    """The page says by itself how to run the script, so the author's line becomes a comment."""
+    line = run_line.find(text)
+    if not line or text[line.start - 1] != "\n":
+        return text
+    return f"{text[: line.start]}%% {text[line.start : line.end]} %%{text[line.end :]}"
+
+
+def _list_mistakes(contents: Contents, items: Sequence[Item]) -> None:
+    """What the build would refuse in the new pages. Their code is not run again."""
+    by_file = {contents.project.name(item.target): item for item in items}
+    world = contents.world()
+    chosen = []
+    results = {}
+    for uri, document in world.documents.items():
+        item = by_file.get(document.source.file)
+        if item and not document.is_draft:
+            chosen.append(document)
+            if item.outcome is not None:
+                results.update({job.name: item.outcome for job in world.plan.jobs_of(uri)[:1]})
+
+    rendered = contents.render(dataclasses.replace(world, results=results), chosen)
+    world = rendered.world
+    linked = Linked(world, rendered.pages, {*world.files, *made_files(world, rendered.pages.values())})
+    for problem in (*rendered.problems, *linked.problems):
+        item = by_file.get(problem.file)
+        if item and str(problem) not in item.account.left:
+            item.account.left.append(str(problem))
+    for item in items:
+        if item.is_lab and _has_failed(item):
+            item.account.left.append(f"the build will fail, since a cell does: {item.outcome}")

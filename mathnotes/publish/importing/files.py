@@ -1,130 +1,88 @@
-"""Copies what a note or a script needs beside it. Nothing is ever overwritten."""
+"""The new files of one note. They are all written or none is, and nothing is ever overwritten."""
 
-import glob
+import contextlib
+import filecmp
 import itertools
-import json
 import os
-import re
+import shutil
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit
-
-from mathnotes.publish import syntax
-from mathnotes.publish.render.addresses import Tags
 
 
-class Copier:
-    """`done` and `left` tell the author what was copied and what could not be."""
+class Batch:
+    """Each file is given by its content, or by the path of the file to copy."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self.done: list[str] = []
-        self.left: list[str] = []
+    def __init__(self) -> None:
+        self._files: dict[Path, bytes | Path] = {}
 
-    def write(self, path: Path, content: bytes) -> bool:
-        """Whether `path` now holds `content`."""
-        if os.path.lexists(path):
-            return path.is_file() and path.read_bytes() == content
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(content)
-        self.done.append(f"created {Path(os.path.relpath(path, self.root)).as_posix()}")
-        return True
+    def is_free(self, path: Path, origin: Path) -> bool:
+        """Whether a copy of `origin` can have this path: nothing is there yet, or just such a copy."""
+        planned = self._files.get(path)
+        if planned is not None:
+            return isinstance(planned, Path) and are_alike(planned, origin)
+        return not os.path.lexists(path) or are_alike(path, origin)
+
+    def add(self, path: Path, content: bytes | Path) -> None:
+        self._files[path] = content
 
     def copy(self, origin: Path, wanted: Path) -> Path:
-        """Under another name, if a different file has this one."""
-        names = (wanted.with_stem(f"{wanted.stem}-{n}") if n > 1 else wanted for n in itertools.count(1))
-        content = origin.read_bytes()
-        return next(path for path in names if self.write(path, content))
+        """Under another name, if a different file has the wanted one."""
+        for stem in numbered(wanted.stem):
+            path = wanted.with_stem(stem)
+            if self.is_free(path, origin):
+                break
+        self.add(path, origin)
+        return path
 
-    def images(self, markdown: str, origin: Path, folder: Path) -> str:
-        """Copy the local images of text from the folder `origin`, and return it with any new paths."""
-        for typed, is_wiki in dict.fromkeys(_image_paths(markdown)):
-            name = unquote(typed)
-            if len(urlsplit(typed).scheme) > 1 or typed.startswith("//"):
-                continue
-            if not (found := _find(name.replace("\\", "/"), origin)):
-                self.left.append(f"the image {name} was not found")
-                continue
-            stays = (
-                (origin / name).is_file() and ".." not in Path(name).parts and not Path(name).is_absolute()
-            )
-            copied = self.copy(found, folder / name if stays else folder / "images" / _composed(found.name))
-            path = copied.relative_to(folder).as_posix()
-            if path != name and not (is_wiki and copied.name == name):
-                old = f"{re.escape(name)}|{re.escape(typed)}"
-                new = path if is_wiki else quote(path)
-                markdown = re.sub(
-                    rf"""(?:(?<=[(<["'])|(?<=\]: ))(?:{old})(?=[)>\]|"'\s]|$)""",
-                    new.replace("\\", "\\\\"),
-                    markdown,
-                )
-        return markdown
-
-    def notebook(self, content: str, origin: Path, folder: Path) -> str:
-        whole = json.loads(content)
-        changed = False
-        for cell in whole.get("cells", []):
-            source = "".join(cell.get("source", ""))
-            if cell.get("cell_type") == "code":
-                self.companions(source, origin, folder)
-            elif (moved := self.images(source, origin, folder)) != source:
-                cell["source"], changed = moved.splitlines(keepends=True), True
-        return json.dumps(whole, ensure_ascii=False, indent=1) + "\n" if changed else content
-
-    def companions(self, code: str, origin: Path, folder: Path, seen: frozenset[Path] = frozenset()) -> None:
-        """The modules that code imports from its own folder, and the files there that it names and does not save."""
-        modules = re.findall(r"^\s*(?:from|import) +(\w+)", code, re.MULTILINE)
-        reading = "\n".join(line for line in code.split("\n") if "savefig" not in line)
-        named = re.findall(r"""["']([^"'\n*?<>|]{1,200}\.\w{1,8})["']""", reading)
-        paths = [origin / name for name in named] + [origin / f"{module}.py" for module in modules]
-        paths += [path for name in named if "/" not in name for path in origin.glob(f"*/{glob.escape(name)}")]
-        paths += [
-            path
-            for module in modules
-            if (origin / module / "__init__.py").exists()
-            for path in (origin / module).rglob("*.py")
-        ]
-        for path in dict.fromkeys(path for path in paths if path.is_file() and path not in seen):
-            relative = os.path.relpath(path, origin)
-            if relative.startswith(".") or not self.write(folder / relative, path.read_bytes()):
-                self.left.append(
-                    f"the code uses {relative}, which was not copied; put it where the code looks for it"
-                )
-            elif path.suffix == ".py":
-                self.companions(
-                    path.read_text(encoding="utf-8", errors="replace"), origin, folder, seen | {*paths}
-                )
+    def write(self) -> list[Path]:
+        """Returns the files that were created. After an error, none of them is left."""
+        files: list[Path] = []
+        folders: list[Path] = []
+        try:
+            for path, content in self._files.items():
+                if isinstance(content, Path) and are_alike(path, content):
+                    continue
+                folders += reversed([folder for folder in path.parents if not folder.exists()])
+                _create(path, content)
+                files.append(path)
+        except BaseException:
+            for path in files:
+                path.unlink()
+            for folder in reversed(folders):
+                with contextlib.suppress(OSError):
+                    folder.rmdir()
+            raise
+        return files
 
 
-def _image_paths(markdown: str) -> Iterator[tuple[str, bool]]:
-    for token in syntax.walk(syntax.parse(markdown)):
-        if token.type == "image":
-            yield str(token.attrs["src"]), token.info == "wiki"
-        elif token.type == "html_inline":
-            yield from (
-                (given["src"], False)
-                for tag, given, *_ in Tags(token.content).found
-                if tag == "img" and "src" in given
-            )
+def are_alike(one: Path, other: Path) -> bool:
+    return one.is_file() and other.is_file() and filecmp.cmp(one, other, shallow=False)
 
 
-def _find(name: str, origin: Path) -> Path | None:
-    """Beside the note, or as Obsidian does anywhere in its vault."""
-    if (origin / name).is_file():
-        return origin / name
-    vault = next((folder for folder in (origin, *origin.parents) if (folder / ".obsidian").is_dir()), origin)
-    wanted = _composed(Path(name).name)
-    return next(
-        (
-            path
-            for path in sorted(vault.rglob(f"*{glob.escape(Path(name).suffix)}"))
-            if _composed(path.name) == wanted
-        ),
-        None,
-    )
+def numbered(name: str) -> Iterator[str]:
+    """name, name-2, name-3 and so on."""
+    yield name
+    for number in itertools.count(2):
+        yield f"{name}-{number}"
 
 
-def _composed(name: str) -> str:
+def composed(name: str) -> str:
+    """macOS spells the Hangul of a file's name letter by letter."""
     return unicodedata.normalize("NFC", name)
+
+
+def _create(path: Path, content: bytes | Path) -> None:
+    """The file gets its name only when it is whole, so not even a killed import leaves half of one."""
+    if os.path.lexists(path):
+        raise FileExistsError(f"{path} already exists")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.getpid()}.partial")
+    try:
+        if isinstance(content, Path):
+            shutil.copyfile(content, partial)
+        else:
+            partial.write_bytes(content)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

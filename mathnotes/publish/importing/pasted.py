@@ -1,184 +1,260 @@
-"""Text as it is copied from a rendered page, turned back into Markdown. Every word is kept."""
+"""Text as it is copied from a rendered page, turned back into Markdown. Every word and number is kept."""
 
+import enum
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from mathnotes.publish.tex.formula import is_known
+from mathnotes.publish.importing import escaping, headings, run_line
+from mathnotes.publish.importing.account import Account
 
-RUN_LINE = re.compile(r"(실행\s*:\s*)`?((?:python3?|py)\s+(.*?\.py))`?\s*(.*)", re.DOTALL)
-NUMBERED = re.compile(r"(\d+(?:[.-]\d+)*)[.)]?\s+\S.{0,60}(?<![.:])")
-BULLET = re.compile(r"^(?:[-*•·▪◦]\s+|(?=\d+[.)]\s))")
-PLACEHOLDER = re.compile(r"\$([^$\\_^={}\n]*[가-힣][^$\\^={}\n]*)\$")
-KEPT = re.compile(r"(`[^`\n]+`|\$\$.+?\$\$|(?<!\d)\$[^$\n]+\$(?!\d)|https?://[!-~]+)")
-BARE_TEX = re.compile(r"(?:(?<=[\w^}])\{[^{}]*\}|[!-#%-z|~]|[{}]| (?=[!-~]))+")
-CODE = re.compile(
-    r"^(?:(?:def|class|for|while|if|with) .*:\n[ \t]+\S|(?:from \w\S* )?import \w)", re.MULTILINE
+LINKS = "연결"  # the heading over the titles of related notes
+GAP = "그림 자리"  # stands where a figure was, until one of the script's takes its place
+
+PERMALINK = re.compile(r"(?<=[^\s#C])\s?[#¶]$")
+FIGURE = re.compile(r"\$(?P<words>[^$\\_^={}]*[가-힣][^$\\^={}]*)\$")
+BULLET = re.compile(r"[-*•·▪◦]\s+|(?: {4}|\t)\s*")  # Firefox indents an item, in place of its bullet.
+ITEM_NUMBER = re.compile(r"\s*(?P<number>\d{1,3})[.)]\s+(?!\d+\.\s)")
+TABBED_ITEM = re.compile(r"\s*(\d+[.)]|[•·-])\t[^\t]*$")
+WHOLE_SENTENCE = re.compile(r"[.?!)”]$")
+STARTS_CODE = re.compile(
+    r"(?:def|class|for|while|if|with) [^가-힣#]*:\s*(#.*)?$|(?:from \w\S* )?import [A-Za-z_]"
 )
-SHORT = re.compile(r"[가-힣][가-힣 ]{0,14}(?<![다요까자면는은])")
-CLOSING = re.compile(
-    r"[가-힣 ]{0,8}(?:요약|정리|결론|연결|출처|참고|문헌|자료|문제|부록)"
-)  # the headings that go unnumbered
-LINKS = "연결"
-GAP = "*그림 자리: {}*"
-"""Stands where a figure was, until a script's figure takes its place."""
+OPEN_FORMULA = re.compile(r"(\\\\|[-+=,{(])$")
+FENCES = {"```": "```", "$$": "$$", "\\[": "\\]"}  # what closes each
+
+
+class Kind(enum.Enum):
+    BLANK = enum.auto()
+    TEXT = enum.auto()
+    ROW = enum.auto()
+    FORMULA = enum.auto()
+    FIGURE = enum.auto()
+    CODE = enum.auto()
+    FENCED = enum.auto()  # already Markdown
+    RUN_LINE = enum.auto()
+    HEADING = enum.auto()
+
+
+class Line(NamedTuple):
+    kind: Kind
+    text: str
+    level: int = 0  # of a heading
 
 
 def title(text: str) -> str:
-    return text.strip().partition("\n")[0].lstrip("# ").strip()
+    return PERMALINK.sub("", text.strip().partition("\n")[0].removeprefix("# ").strip())
 
 
-def script_name(text: str) -> str:
-    """The path in the run line, or nothing."""
-    found = re.search(RUN_LINE.pattern, text)  # Without the pattern's flag, the path stays on its line.
-    return found[3].replace("\\", "/").strip("\"'") if found else ""
-
-
-def to_markdown(text: str, notes: Mapping[str, str]) -> tuple[str, list[str]]:
-    """`notes` gives the path to each other note by its title. Also returns the names under 연결 that have none."""
-    parts, missing, heading = [f"# {_prose(title(text), {})}"], [], ""
-    blocks = list(_blocks(text.strip().partition("\n")[2]))
-    numbered = any(kind == "text" and len(lines) == 1 and _level(lines[0], None) for kind, lines in blocks)
-    for kind, lines in blocks:
-        if kind == "code":
-            parts.append("\n".join(lines))
-        elif kind == "table":
-            parts.append(_table(lines))
-        elif kind == "formula":
-            parts.append("$$\n" + "\n".join(lines) + "\n$$")
-        elif (
-            len(lines) == 1
-            and (level := _level(lines[0], CLOSING if numbered else SHORT))
-            and heading != LINKS
-        ):
-            parts.append(f"{'#' * level} {_prose(heading := lines[0], {})}")
-        elif heading == LINKS:
-            names = [
-                name.strip()
-                for line in lines
-                for name in re.split("[·•]", BULLET.sub("", line))
-                if name.strip()
-            ]
-            missing += [name for name in names if name not in notes]
-            parts.append(
-                " · ".join(f"[{_prose(n, {})}](<{notes[n]}>)" if n in notes else _prose(n, {}) for n in names)
-            )
-            heading = ""
+def to_markdown(text: str, notes: Mapping[str, str], account: Account) -> str:
+    """`notes` gives the path to each other note by its title."""
+    parts = [f"# {escaping.prose(title(text), {})}"]
+    is_under_links = False
+    for kind, group in itertools.groupby(_lines(text.strip().partition("\n")[2]), lambda line: line.kind):
+        lines = list(group)
+        texts = [line.text for line in lines]
+        if kind is Kind.TEXT and is_under_links:
+            parts.append(_links(texts, notes, account))
+        elif kind is Kind.TEXT:
+            parts += _paragraphs(texts, notes)
+        elif kind is Kind.HEADING:
+            parts += [f"{'#' * line.level} {escaping.prose(line.text, {})}" for line in lines]
         else:
-            parts += _paragraphs(lines, notes)
-    return "\n\n".join(parts) + "\n", missing
+            parts += _other_blocks(kind, texts)
+        if kind is not Kind.BLANK:
+            is_under_links = kind is Kind.HEADING and texts[-1].split()[-1] == LINKS
+    return "\n\n".join(parts) + "\n"
 
 
-def _blocks(text: str) -> Iterator[tuple[str, list[str]]]:
-    for i, part in enumerate(
-        re.split(r"^(```.*?^```|\$\$$.*?^\$\$)[ \t]*$", text, flags=re.DOTALL | re.MULTILINE)
-    ):
-        if i % 2:
-            yield "code", part.split("\n")
-        for block in () if i % 2 else re.split(r"\n[ \t\xa0]*\n", part):
-            lines = [line.rstrip(" \xa0") for line in block.split("\n") if line.strip()]
-            if CODE.search(block) and not re.search("[가-힣]", lines[0].partition("#")[0]):
-                yield "code", ["```python", *lines, "```"]
-                continue
-            if lines and "\\begin" in block and _is_formula(" ".join(lines)):
-                yield "formula", lines
-                continue
-            for kind, group in itertools.groupby(lines, _kind):
-                rows = list(group)
-                if kind == "table" and len(rows) > 1:
-                    yield kind, rows
-                elif kind == "formula" and not any(re.search(r"(\\\\|[-+=,{(])$", row) for row in rows):
-                    yield from ((kind, [row.strip()]) for row in rows)
-                else:
-                    yield "text" if kind == "table" else kind, [" ".join(row.split()) for row in rows]
+def _other_blocks(kind: Kind, texts: Sequence[str]) -> list[str]:
+    if kind is Kind.ROW:
+        return [_table(texts)]
+    if kind is Kind.FORMULA:
+        return _formulas(texts)
+    if kind is Kind.FIGURE:
+        return [f"*{GAP}: {escaping.prose(text.strip('$ '), {})}*" for text in texts]
+    if kind is Kind.CODE:
+        return ["\n".join(["```python", *texts, "```"])]
+    if kind is Kind.FENCED:
+        return ["\n".join(texts)]
+    if kind is Kind.RUN_LINE:
+        return [f"실행: `{text}`" for text in texts]
+    return []
 
 
-def _kind(line: str) -> str:
-    if re.search(r"\S *\t", line) and not re.match(r"\s*(\d+[.)]|[•·-])\t[^\t]*$", line):
-        return "table"
-    return "formula" if _is_formula(line) else "text"
+# What each line is.
 
 
-def _is_formula(line: str) -> bool:
+def _lines(text: str) -> list[Line]:
+    lines: list[Line] = []
+    texts = [each.rstrip(" \xa0") for each in text.split("\n")]
+    start = 0
+    while start < len(texts):
+        taken = _fenced(texts, start) or _code(texts, start) or _environment(texts, start)
+        lines += taken or _one_line(texts, start)
+        start += len(taken) or 1
+
+    is_text = [line.kind is Kind.TEXT for line in lines]
+    bare = [PERMALINK.sub("", line.text) for line in lines]
+    for index, level in headings.levels(bare, is_text).items():
+        lines[index] = Line(Kind.HEADING, bare[index], level)
+    return lines
+
+
+def _fenced(texts: Sequence[str], start: int) -> list[Line]:
+    opener = "```" if texts[start].startswith("```") else texts[start]
+    if opener not in FENCES:
+        return []
+    for end in range(start + 1, len(texts)):
+        if texts[end] == FENCES[opener]:
+            return [Line(Kind.FENCED, text) for text in texts[start : end + 1]]
+    return []
+
+
+def _code(texts: Sequence[str], start: int) -> list[Line]:
+    """Python runs to the next blank line, or to a sentence."""
+    if not STARTS_CODE.match(texts[start]):
+        return []
+    code = []
+    for text in texts[start:]:
+        outside_strings = re.sub(r"""#.*|"[^"]*"|'[^']*'""", "", text)
+        if not text.strip() or (not text[0].isspace() and re.search("[가-힣]", outside_strings)):
+            break
+        code.append(Line(Kind.CODE, text))
+    return code
+
+
+def _environment(texts: Sequence[str], start: int) -> list[Line]:
+    """A formula whose `\\begin` and `\\end` are on different lines."""
+    if "\\begin" not in texts[start] or "$" in texts[start]:
+        return []
+    block = list(itertools.takewhile(str.strip, itertools.islice(texts, start, None)))
+    for size in range(1, len(block) + 1):
+        tex = " ".join(block[:size])
+        if tex.count("\\begin") == tex.count("\\end") and _is_formula(tex):
+            return [Line(Kind.FORMULA, text) for text in block[:size]]
+    return []
+
+
+def _one_line(texts: Sequence[str], index: int) -> list[Line]:
+    """A run line is parted from the sentence that follows it."""
+    text = texts[index]
+    if not text.strip():
+        return [Line(Kind.BLANK, "")]
+    found = run_line.find(text)
+    if found and found.start == 0:
+        sentence = text[found.end :].strip()
+        rest = [Line(Kind.TEXT, sentence)] if sentence else []
+        return [Line(Kind.RUN_LINE, found.command), *rest]
+
+    neighbours = [*texts[max(index - 1, 0) : index], *texts[index + 1 : index + 2]]
+    if _has_cells(text) and any(map(_has_cells, neighbours)):
+        return [Line(Kind.ROW, text)]
+    if FIGURE.fullmatch(text.strip()):
+        return [Line(Kind.FIGURE, text)]
+    if _is_formula(text) and not text[0].isspace():
+        return [Line(Kind.FORMULA, text)]
+    return [Line(Kind.TEXT, text)]
+
+
+def _has_cells(text: str) -> bool:
+    return "\t" in text and bool(text.strip()) and not TABBED_ITEM.match(text)
+
+
+def _is_formula(text: str) -> bool:
     """TeX without dollars: no words stand outside its braces."""
-    outside = re.sub(r"\\[A-Za-z]+", " ", line)
-    while (fewer := re.sub(r"\{[^{}]*\}", " ", outside)) != outside:
-        outside = fewer
-    has_words = re.search(r"[가-힣$`]|[A-Za-z]{4,}|://", outside)
-    return not has_words and bool(_has_command(line) or re.search(r"[_^][{\w]|\S\s*=\s*\S", line))
+    outside = re.sub(r"\\[A-Za-z]+", " ", text)
+    while re.search(r"\{[^{}]*\}", outside):
+        outside = re.sub(r"\{[^{}]*\}", " ", outside)
+    if re.search(r"[가-힣$`#]|[A-Za-z]{4,}|://|\\[(\[]|(?<!\\)%", outside):
+        return False
+    has_index = re.search(r"[\w)}][_^][{\w]", text)
+    has_equation = re.search(r"[\w)}]\s*=\s*[-\w\\(]", text)
+    return escaping.has_command(text) or bool(has_index or has_equation)
 
 
-def _has_command(text: str) -> bool:
-    return any(map(is_known, re.findall(r"(?<![:\w]:)\\[A-Za-z]+", text)))
+# Each kind of block as Markdown.
 
 
-def _level(line: str, unnumbered: re.Pattern[str] | None) -> int:
-    """Of a line that stands alone, if it is a heading."""
-    if found := NUMBERED.fullmatch(line):
-        return 2 + len(re.findall("[.-]", found[1])) if re.match(r"\d+[.)-]", line) else 0
-    return 2 * bool(unnumbered and unnumbered.fullmatch(line))
-
-
-def _paragraphs(lines: list[str], notes: Mapping[str, str]) -> Iterator[str]:
-    if found := RUN_LINE.fullmatch("\n".join(lines)):
-        yield f"{found[1]}`{found[2]}`"
-        yield from _paragraphs(found[4].split("\n"), notes) if found[4] else ()
-    elif any(map(PLACEHOLDER.fullmatch, lines)):
-        for line in lines:
-            yield (
-                GAP.format(_prose(gap[1].strip(), {}))
-                if (gap := PLACEHOLDER.fullmatch(line))
-                else _prose(line, notes)
-            )
-    elif any(map(BULLET.match, lines)) and len(lines) > 1:
-        yield "\n".join(
-            "- " * bool((m := BULLET.match(line)) and m[0]) + _prose(line[m.end() if m else 0 :], notes)
-            for line in lines
+def _links(texts: Sequence[str], notes: Mapping[str, str], account: Account) -> str:
+    names: list[str] = []
+    for text in texts:
+        names += filter(None, map(str.strip, re.split("[·•]", _without_bullet(text))))
+    missing = [name for name in names if name not in notes]
+    if missing:
+        account.left.append(
+            f"no note is called {', '.join(missing)} yet; each becomes a link when its note comes"
         )
-    else:
-        # A list loses its bullets in copying, and keeps a whole sentence or more on each line.
-        is_list = len(lines) > 1 and all(re.search(r"[.?!)”]$", line) for line in lines)
-        yield "\n".join("- " * is_list + _prose(line, notes) for line in lines)
+    parts = []
+    for name in names:
+        if name in notes:
+            parts.append(escaping.link(name, notes[name]))
+        elif re.fullmatch(r"\w[\w ()-]{0,40}", name):
+            parts.append(f"[[{name}]]")
+        else:
+            parts.append(escaping.paragraph(name, notes))
+    return " · ".join(parts)
 
 
-def _table(lines: list[str]) -> str:
-    rows = [[_cell(cell.strip()) for cell in line.split("\t")] for line in lines]
+def _paragraphs(texts: Sequence[str], notes: Mapping[str, str]) -> Iterator[str]:
+    """Chromium drops the bullets of a list, and leaves a whole sentence or more on each line."""
+    is_bare_list = len(texts) > 1 and all(WHOLE_SENTENCE.search(text) for text in texts)
+    for marker, group in itertools.groupby(texts, _marker):
+        lines = list(group)
+        if marker == "number":
+            yield from _numbered_list(lines, notes)
+        elif marker == "bullet" or (is_bare_list and len(lines) == len(texts)):
+            yield "\n".join(f"- {_tidy(_without_bullet(text), notes)}" for text in lines)
+        else:
+            yield "\n".join(_tidy(text, notes) for text in lines)
+
+
+def _marker(text: str) -> str:
+    if ITEM_NUMBER.match(text):
+        return "number"
+    if BULLET.match(text):
+        return "bullet"
+    return ""
+
+
+def _numbered_list(texts: Sequence[str], notes: Mapping[str, str]) -> list[str]:
+    """Markdown numbers a list by itself, so items that skip a number stay paragraphs."""
+    items = [found for found in map(ITEM_NUMBER.match, texts) if found]
+    first = int(items[0]["number"])
+    if [item["number"] for item in items] != [str(first + step) for step in range(len(items))]:
+        return [_tidy(text, notes) for text in texts]
+    lines = [f"{item['number']}. {_tidy(item.string[item.end() :], notes)}" for item in items]
+    return ["\n".join(lines)]
+
+
+def _without_bullet(text: str) -> str:
+    found = BULLET.match(text)
+    if not found:
+        return text
+    return text[found.end() :]
+
+
+def _tidy(text: str, notes: Mapping[str, str]) -> str:
+    return escaping.paragraph(" ".join(text.split()), notes)
+
+
+def _formulas(texts: Sequence[str]) -> list[str]:
+    is_one = any(OPEN_FORMULA.search(text) or text.count("\\begin") != text.count("\\end") for text in texts)
+    if is_one:
+        texts = ["\n".join(texts)]
+    return [f"$$\n{text.strip()}\n$$" for text in texts]
+
+
+def _table(texts: Sequence[str]) -> str:
+    rows = []
+    for text in texts:
+        rows.append([escaping.cell(cell.strip()) for cell in text.split("\t")])
     width = max(map(len, rows))
-    rows[0] = [""] * (width - len(rows[0])) + rows[0]
-    rows.insert(1, ["---"] * width)
-    return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in rows)
-
-
-def _cell(text: str) -> str:
-    """In a table a lone \\| would be ambiguous, and a bar outside a formula would end the cell."""
-    parts = KEPT.split(_prose(text, {}))
-    return "".join(
-        p.replace("|", "\\|") if i % 2 == 0 else p.replace("\\|", "\\Vert ") if p.count("\\|") == 1 else p
-        for i, p in enumerate(parts)
-    )
-
-
-def _prose(line: str, notes: Mapping[str, str]) -> str:
-    """With its formulas between dollars, what Markdown would act on escaped, and each `제목 편` a link."""
-
-    def dollars(found: re.Match[str]) -> str:
-        tex = found[0].lstrip(" .,:;)]}").rstrip(" .,:;")
-        tex = tex[:-1] if tex.count(")") > tex.count("(") and tex.endswith(")") else tex
-        return found[0].replace(tex, f"${tex}$", 1) if _has_command(tex) else found[0]
-
-    marked = "".join(
-        part if i % 2 else BARE_TEX.sub(dollars, part) for i, part in enumerate(KEPT.split(line))
-    )
-    titles = sorted((title for title in notes if f"{title} 편" in line), key=len, reverse=True)
-    named = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, titles))})(?= 편)")
-    parts = KEPT.split(marked)
-    for i in range(0, len(parts), 2):
-        parts[i] = re.sub(
-            r"[\\*_`$[]|<(?=[A-Za-z/!])|&(?=#?\w+;)|\{(?=[{%#.:])|([=%~])(?=\1)|^[#>](?<=^.)",
-            r"\\\g<0>",
-            parts[i],
-        )
-        parts[i] = (
-            named.sub(lambda found: f"[{found[0]}](<{notes[found[0]]}>)", parts[i]) if titles else parts[i]
-        )
-    return "".join(parts)
+    heading, *body = rows
+    heading = [""] * (width - len(heading)) + heading  # An empty corner is not always copied.
+    lines = []
+    for row in heading, ["---"] * width, *body:
+        cells = row + [""] * (width - len(row))
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines)

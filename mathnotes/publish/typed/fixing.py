@@ -17,6 +17,7 @@ from mathnotes.publish.typed.finding import Typed
 from mathnotes.report.model import RESERVED
 
 MAX_NAME = 30  # characters
+KEY = re.compile(r'"(?P<words>(?:[^"\\]|\\.)+)"|(?P<number>-?[\d.]*\d)')
 VALUES_FIELD = re.compile(r"^values:[ \t]*(?:#.*)?\n(?P<lines>(?:(?P<indent>[ \t]+).*\n)*)", re.MULTILINE)
 
 
@@ -55,7 +56,7 @@ def fixed(document: Document, text: str, fixes: Iterable[Fix], variables: Collec
         assert fix.typed.start is not None
         expression = fix.match.expression()
         if fix.match.text and expression not in names:
-            names[expression] = _new_name(fix.match, taken)
+            names[expression] = _new_name(expression, taken)
             added[names[expression]] = expression
             taken.add(names[expression])
         parts.append(document.text[done : fix.typed.start])
@@ -74,10 +75,15 @@ def _bare(number: str) -> str:
     return re.sub(r"[\s{}\\]", "", number).replace("−", "-")
 
 
-def _new_name(match: Computed, taken: Collection[str]) -> str:
-    """The labels as one word, such as `경사_하강_마지막_손실`. One that starts with a digit goes last."""
-    labels = sorted(match.labels, key=lambda label: label.strip()[:1].isdecimal())
-    text = unicodedata.normalize("NFKC", " ".join(labels).replace("±", "오차"))
+def _new_name(expression: str, taken: Collection[str]) -> str:
+    """The keys or words of the expression as one word, such as `경사_하강_마지막_손실`. A number goes last."""
+    keys = [each["words"] or each["number"] for each in KEY.finditer(expression)]
+    if expression.startswith("printed"):
+        del keys[0]  # It names the table.
+    if expression.endswith(".se"):
+        keys.append("오차")
+    keys.sort(key=lambda key: key.lstrip("-")[:1].isdecimal())
+    text = unicodedata.normalize("NFKC", " ".join(keys))
     stem = "_".join(re.findall(r"\w+", text))[:MAX_NAME].rstrip("_")
     if not stem.isidentifier() or keyword.iskeyword(stem):
         stem = re.sub(r"[^0-9A-Za-z가-힣_]", "", f"값_{stem}").rstrip("_")
