@@ -22,9 +22,16 @@ def pasted(project, n):
 
 
 def typed(project, n):
+    """The notes share ten scripts, since a process for each would be all that is timed."""
+    rows = [(f"방법 {row}", 1234 + 77 * row, (row + 1) / 53) for row in range(25)]
+    printed = "\n".join(
+        ["방법\t걸음\t손실", *(f"{name}\t{steps:,}\t{loss:.4f}" for name, steps, loss in rows)]
+    )
+    text = "".join(f"{name}은 {steps:,}걸음에 손실이 {loss:.4f} 이다.\n\n" for name, steps, loss in rows)
     for i in range(n):
-        project.write(f"docs/notes/n{i}.md", f"# 노트 {i}\n\n" + "값은 0.57이다.\n\n" * 50)
-    return "mathnotes", "check"
+        project.write(f"docs/notes/s{i % 10}.py", f"print({printed!r})")
+        project.write(f"docs/notes/n{i}.md", f"---\nscript: s{i % 10}.py\n---\n# 노트 {i}\n\n{text}")
+    return "mathnotes", "check", "--fix"
 
 
 def script(project, n):
@@ -48,7 +55,7 @@ def formulas(project, n):
 def main():
     for work, make, size in (
         ("import of {} pasted notes", pasted, 100),
-        ("check of {} notes", typed, 100),
+        ("check --fix of {} notes", typed, 100),
         ("a script with {} figures", script, 3),
         ("build of a notebook of {} cells", notebook, 200),
         ("build of a note of {} formulas", formulas, 2_000),

@@ -1,14 +1,18 @@
 import contextlib
 import functools
 import http.server
+import json
 import os
+import shutil
 import threading
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import Project, chromium
 
+FIREFOX = shutil.which("firefox-esr")
 # For each window Chromium starts processes for its own toolbar, which cost as much as the page does.
 UNUSED = (
     "InitialWebUI",
@@ -84,6 +88,16 @@ GLOSSARY = """
 | [녹차라테](notes/words.md#term-latte) | latte | | 마실 것 |
 | [찬 녹차](notes/words.md#term-iced) | iced | | 마실 것 |
 """
+
+
+def keep_firefox_local(profile, url, preferences=None):
+    """What Firefox itself would ask of other hosts goes to the server at `url`, which refuses it."""
+    port = urlsplit(url).port
+    proxy = {"type": 1, "http": "127.0.0.1", "http_port": port, "ssl": "127.0.0.1", "ssl_port": port}
+    proxy |= {"failover_direct": False, "allow_bypass": False}
+    settings = {f"network.proxy.{name}": value for name, value in proxy.items()} | (preferences or {})
+    lines = (f'user_pref("{name}", {json.dumps(value)});\n' for name, value in settings.items())
+    (profile / "user.js").write_text("".join(lines), encoding="utf-8")
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):

@@ -2,15 +2,12 @@
 
 import json
 import queue
-import shutil
 import subprocess
-from urllib.parse import urlsplit
 
 import pytest
 
-from tests.browser.conftest import QuietHandler, hosting
+from tests.browser.conftest import FIREFOX, QuietHandler, hosting, keep_firefox_local
 
-FIREFOX = shutil.which("firefox-esr")
 DRIVER = """<!doctype html><meta charset="utf-8"><iframe width="360" height="700"></iframe><script type="module">
 const frame = document.querySelector("iframe"), seen = { errors: [] };
 const find = (selector) => frame.contentDocument.querySelector(selector);
@@ -60,14 +57,7 @@ def test_the_controls_work_in_firefox(sample_project, tmp_path):
 
     sample_project.write("site/driver.html", DRIVER)
     with hosting(sample_project.root / "site", Handler) as url:
-        # What Firefox itself would ask of other hosts goes to this server, which refuses it.
-        port = urlsplit(url).port
-        proxy = {"type": 1, "http": "127.0.0.1", "http_port": port, "ssl": "127.0.0.1", "ssl_port": port}
-        proxy |= {"failover_direct": False, "allow_bypass": False}
-        lines = (
-            f'user_pref("network.proxy.{name}", {json.dumps(value)});\n' for name, value in proxy.items()
-        )
-        (tmp_path / "user.js").write_text("".join(lines), encoding="utf-8")
+        keep_firefox_local(tmp_path, url)
         command = [FIREFOX, "--headless", "--no-remote", "--profile", tmp_path, f"{url}driver.html"]
         with subprocess.Popen(command) as firefox:
             try:

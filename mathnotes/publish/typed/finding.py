@@ -169,7 +169,7 @@ def _typed(shown: _Shown, line: int, start: int | None, before: str, after: str)
     if not decimals:
         digits = digits.rstrip("0")
     slack = float(f"0.5000001e{_power(found) - len(decimals)}")
-    spec = f".{len(decimals)}{_kind(found)}"
+    spec = f".{len(decimals)}{_kind(found)}".replace(".0d", "d")
     return Typed(
         found[0], line, start, _value(found), slack, len(digits), spec, shown.in_formula, before, after
     )

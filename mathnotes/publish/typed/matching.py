@@ -18,7 +18,7 @@ from mathnotes.publish.typed.computed import Computed, Kind
 from mathnotes.publish.typed.finding import Typed
 from mathnotes.report import Report
 
-CHANCE = 0.01  # that is allowed with no other evidence
+CHANCE = 0.02  # that is allowed with no other evidence
 EVIDENCE = 10  # Each piece of other evidence multiplies it by this.
 NEAR = math.sqrt(10)  # Numbers within this factor of the typed one are of its size.
 DRAWING_OPTIONS = {"figsize", "dpi", "lw", "linewidth", "alpha", "fontsize", "s", "ms", "markersize", "bins"}
@@ -89,7 +89,7 @@ class Matcher:
     def _convinces(self, typed: Typed, match: Computed, is_setting: bool) -> bool:
         shared = _shared_words(typed, match)
         is_as_printed = _is_as_printed(typed, match)
-        is_whole = typed.spec == ".0f"
+        is_whole = typed.spec in (".0f", "d")
         if is_setting:
             is_its_variable = match.kind is Kind.VARIABLE and match.value == typed.value and typed.digits >= 3
             if not is_its_variable and not (is_as_printed and shared >= 1 and typed.digits >= 2):

@@ -1,10 +1,10 @@
 import json
 import re
+import shutil
 
 import pytest
 
-from mathnotes.publish.importing.pasted import to_markdown
-from tests.memory import Built, text_of
+from mathnotes.publish.importing.files import Batch
 from tests.support import words
 
 PASTED = """모멘텀 — 구르는 공
@@ -44,32 +44,6 @@ plt.plot([2]); plt.title("굴러간 길"); plt.savefig("path.png")
 PNG = b"\x89PNG\r\n\x1a\n"
 
 
-def letters(text):
-    return set(re.findall(r"[가-힣]+|\d+\.\d+", text))
-
-
-def test_a_pasted_text_keeps_every_word_and_gets_its_structure_back():
-    markdown, missing = to_markdown(PASTED, {"기초": "basics.md"})
-    built = Built({"a": markdown, "basics": "# 기초"})
-    page = built.html()
-    assert (
-        built.problems == []
-        and missing == ["없는 노트"]
-        and letters(PASTED) <= letters(text_of(page.replace("<", " <")))
-    )
-    assert [heading.text for heading in built.pages["notes/a.md"].headings] == [
-        "모멘텀 — 구르는 공",
-        "1. 식",
-        "2. 재 보기",
-        "연결",
-    ]
-    counts = [
-        page.count(part)
-        for part in ("<table", "<td>", 'MathML" display="block">', 'MathML">', "<li>", 'href="../basics/"')
-    ]
-    assert counts == [2, 6, 1, 2, 2, 2] and "*별*과 [괄호], {{ 중괄호 }}" in text_of(page)
-
-
 @pytest.fixture(scope="module")
 def series(shared_project):
     cell = {"cell_type": "markdown", "metadata": {}, "source": ["# 실습\n", "![점](../dot.png)"]}
@@ -77,6 +51,8 @@ def series(shared_project):
         "M07 모멘텀.txt": PASTED.replace("\n", "\r\n").encode("utf-8-sig"),
         "code/M07_ball.py": SCRIPT,
         "code/shared.py": "ratio = 0.5678",
+        "samples.txt": "0.1\n0.2\n",
+        "venv/lib/notes.txt": "Some words. More words.",
         "part/basics.md": "# 기초\n\n![[a b.png|40]] ![](../dot.png)\n",
         "part/.obsidian/app.json": "",
         "part/attachments/a b.png": PNG,
@@ -93,14 +69,20 @@ def series(shared_project):
 def test_a_folder_comes_in_live_and_builds(series):
     note = (series.root / "docs/notes/M07 모멘텀.md").read_text(encoding="utf-8")
     assert (
-        "{{ figure path }}\n: 굴러간 길\n\n{{ table 1 }}" in note and "{{ figure loss }}\n\n## 연결" in note
+        '{{ figure path }}\n: 굴러간 길\n\n{{ table "β" }}' in note and "{{ figure loss }}\n\n## 연결" in note
     )
+    assert "passed over, since it has no sentence" in series.said and "venv" not in series.said
     assert all(
         part in series.said
-        for part in ("1.2e-03 → 1.3e-03", "no note is called 없는 노트", "created docs/notes/shared.py")
+        for part in (
+            "1.2e-03 → 1.3e-03",
+            "no note is called 없는 노트",
+            "created docs/notes/code/code/shared.py",
+        )
     )
-    assert series.build() == ["docs/notes/M07_ball.py"]
+    assert series.build() == ["docs/notes/code/code/M07_ball.py"]
     page = series.page("notes/M07 모멘텀")
+    assert words(page).count("실행") == 1
     assert (
         "1.3\xa0×\xa010⁻³" in words(page) and 'href="../part/basics/"' in page and "M07_ball.py</a>" in page
     )
@@ -108,7 +90,7 @@ def test_a_folder_comes_in_live_and_builds(series):
     assert series.page("notes/part/basics").count('src="../images/') == 2 and "dot.png" in series.page(
         "labs/part/try"
     )
-    for name in "m07 모멘텀", "M07_ball", "docs/notes/M07_ball.py":
+    for name in "m07 모멘텀", "M07_ball", "docs/notes/code/code/M07_ball.py":
         assert "0.5\t1.3e-03" in series.run("mathnotes", "run", name).stdout
 
 
@@ -122,7 +104,7 @@ def test_nothing_is_overwritten(series):
 def test_check_lists_typed_numbers_and_images_without_alt_text(series):
     done = series.run("mathnotes", "check")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "0.57 is typed; {{ ratio:.2f }} would" in done.stdout and "0.9 is typed; " in done.stdout
+    assert "0.57 is typed; {{ ratio:.2f }} would" in done.stdout and "0.9 is typed" not in done.stdout
     assert "docs/notes/part/basics.md:3: the image dot.png has no alt text" in done.stdout
 
 
@@ -136,27 +118,71 @@ def test_import_runs_only_a_script_that_is_named_or_has_the_very_same_name(proje
     assert "2 scripts are called 둘.py" in done.stdout
 
 
-def test_a_lead_in_is_no_heading_and_pasted_code_stays_code():
-    code = "for _ in range(n):\n    x = x - f(x) / df(x)"
-    markdown, _ = to_markdown(
-        f"제목\n\n1. 식\n\n이번 문제에서는\n\ny = ax + b\n\n{code}\n\n한 줄 요약\n\n끝이다.", {}
-    )
-    assert (
-        re.findall("(?m)^## (.*)", markdown) == ["1. 식", "한 줄 요약"]
-        and f"```python\n{code}\n```" in markdown
-    )
+def note_text(project, name):
+    return (project.root / f"docs/notes/{name}.md").read_text(encoding="utf-8")
 
 
-def test_import_owns_up_to_a_guess_and_to_a_table_that_stays_typed(project):
-    project.write("a.txt", "제목\n\n$치우침 그림$\n\n성분\t값\nPC1\t0.5\n\n가\t나\n1.5\t2.5")
+def test_a_figure_or_a_table_is_placed_only_on_one_clear_match(project):
+    gaps = "큰 학습률의 손실", "표본 100개의 분포", "표본 1000개의 분포", "치우침"
+    paper = "방법\t오차\n가\t0.50\n나\t0.70"
+    own = "방법\t오차\n가\t0.51\n나\t0.70"
+    project.write("../in/a.txt", "\n\n".join(["제목", *(f"${gap}$" for gap in gaps), paper, own]))
     project.write(
-        "a.py",
-        "import matplotlib.pyplot as plt\nplt.plot([1]); plt.savefig('var.png')\nprint('\\t값\\nPC1\\t0.5')",
+        "../in/a.py",
+        f"""
+        import matplotlib.pyplot as plt
+        for name, title in ("small", "작은 학습률의 손실"), ("many", "표본 1,000개의 분포"), ("var", ""):
+            plt.figure(); plt.plot([1]); plt.title(title); plt.savefig(name)
+        print({own!r})
+        """,
     )
-    said = project.run("mathnotes", "import", "a.txt", "--script", "a.py").stdout
-    assert "left: nothing but its order put the figure var at 치우침 그림" in said
-    assert "left: the table under 가 / 나 stays typed" in said
-    assert "{{ table 1 }}\n: 성분" in (project.root / "docs/notes/a.md").read_text(encoding="utf-8")
+    said = project.run("mathnotes", "import", "../in/a.txt").stdout
+    note = note_text(project, "a")
+    assert re.findall(r"figure (\w+) }}\n: (.*)", note) == [("many", "표본 1000개의 분포")]
+    assert '| 가 | 0.50 |\n| 나 | 0.70 |\n\n{{ table "방법" }}' in note and "{{ figure small }}" in note
+    assert said.count("no one figure clearly fits") == 3 and "is not clearly the same" in said
+
+
+def test_each_script_keeps_its_own_modules_and_data_and_gets_its_arguments(project):
+    for name, number in ("a", 1), ("b", 2):
+        top = f"../in/{name}/book"
+        project.write(
+            f"{top}/ch1/{name}.txt", f'{name}\n\n실행: python "my script.py" --n 1000 UCB 편을 잇는다.'
+        )
+        project.write(f"{top}/common/tools.py", "import os\nHERE = os.path.dirname(__file__)")
+        project.write(f"{top}/dataset/data.csv", str(number))
+        project.write(f"{top}/ch1/old.png", PNG)
+        project.write(f"{top}/ch1/out/old.npy", PNG)
+        project.write(
+            f"{top}/ch1/my script.py",
+            """
+            import sys
+            sys.path.append("..")
+            from common.tools import HERE
+            total = int(open(HERE + "/../dataset/data.csv").read()) + int(sys.argv[2])
+            open("out/old.npy", "w").write("old.png")
+            """,
+        )
+        assert project.run("mathnotes", "import", f"{top}/ch1/{name}.txt").returncode == 0
+        project.edit(f"docs/notes/{name}.md", "잇는다", "{{ total:d }}")
+    shutil.rmtree(project.root.parent / "in")
+    project.build()
+    assert "UCB 편을 1001." in words(project.page("notes/a")) and "1002" in words(project.page("notes/b"))
+    assert not list(project.root.glob("docs/**/old.*"))
+
+
+def test_a_full_disk_leaves_nothing_of_a_note(tmp_path, monkeypatch):
+    def fill_the_disk(origin, path):
+        path.write_text("hal")
+        raise OSError("No space left on device")
+
+    batch = Batch()
+    batch.add(tmp_path / "notes/code/a.py", b"print(1)")
+    batch.add(tmp_path / "notes/data/data.csv", tmp_path / "data.csv")
+    monkeypatch.setattr(shutil, "copyfile", fill_the_disk)
+    with pytest.raises(OSError, match="No space"):
+        batch.write()
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_check_fails_on_a_note_that_would_not_build(project):
