@@ -21,17 +21,19 @@ def as_page(document: Document, html: str, problems: Iterable[Problem], world: W
             if name in ("id", "name"):
                 page.anchors[value] = ""
             for address in addresses.in_attribute(name, value):
-                _add_link(page, address, document, world, fetched=tag.name != "a")
+                _add_link(page, address, document, world, addresses.use_of(tag.name, name))
     return page
 
 
-def _add_link(page: Page, address: str, document: Document, world: World, *, fetched: bool) -> None:
+def _add_link(page: Page, address: str, document: Document, world: World, use: addresses.Use) -> None:
     line = _guess_line(address, document.text)
     try:
-        target = addresses.resolve(address, line, document.source, Asking(world), fetched=fetched, raw=True)
+        target = addresses.resolve(address, line, document.source, Asking(world), use=use, raw=True)
     except Mistake as mistake:
         page.problems.append(document.problem(line, str(mistake)))
         return
+    if target.remark:
+        page.remarks.append(document.problem(line, target.remark))
     if target.link:
         page.links.append(target.link._replace(href=address))
 

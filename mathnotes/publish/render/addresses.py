@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from html.parser import HTMLParser
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 from mathnotes.problem import Mistake
@@ -25,20 +25,41 @@ CSS_URL = re.compile(
 )
 SRCSET_ITEM = re.compile(r"(?:^|,)\s*(?P<address>[^\s,]+)")
 WHOLE_VALUE = re.compile(r"\A(?P<address>.*)", re.DOTALL)
+MEDIA_TAGS = ("img", "video", "audio", "source", "track", "iframe")
+WEB_SCHEMES = ("http", "https", "")
+
+Use = Literal["link", "media", "code"]
+"""What a page does with an address. It may load `media` from another site, but no `code`, such as a script."""
+
+
+class NoSuchPage(Mistake):
+    """A wikilink names what is not in the site, or not yet."""
 
 
 class Target(NamedTuple):
-    """The `href` to publish, the page or file `uri` if it is known, and the `link` to check if it is in the site."""
+    """The `href` to publish, the page or file `uri` if it is known, and the `link` to check if it is in the site.
+
+    `remark` is what `mathnotes check` should say of it.
+    """
 
     href: str
     uri: str = ""
     link: Link | None = None
+    remark: str = ""
 
 
-def resolve(
-    typed: str, line: int, source: Source, world: Asking, *, fetched: bool, raw: bool = False
-) -> Target:
-    """Where an ordinary address leads. A `fetched` one is loaded with the page, as an image is.
+def use_of(tag: str, attribute: str) -> Use:
+    if attribute == "style":
+        return "code"
+    if tag == "a":
+        return "link"
+    if tag in MEDIA_TAGS:
+        return "media"
+    return "code"
+
+
+def resolve(typed: str, line: int, source: Source, world: Asking, *, use: Use, raw: bool = False) -> Target:
+    """Where an ordinary address leads.
 
     A path is relative to the source file or, if no file is there, to the page's published address.
     In `raw` HTML the published address is tried first.
@@ -46,8 +67,7 @@ def resolve(
     written = _decoded(typed)
     parts = _split(typed, written)
     if parts.scheme or parts.netloc:
-        _check_external(written, parts.scheme, fetched=fetched)
-        return Target(typed)
+        return _external(typed, written, parts.scheme, use)
 
     path = _decoded(parts.path)
     anchor = _decoded(parts.fragment)
@@ -79,12 +99,15 @@ def _split(typed: str, written: str) -> SplitResult:
     return parts
 
 
-def _check_external(written: str, scheme: str, *, fetched: bool) -> None:
-    if fetched and scheme != "data":
-        raise Mistake(f"{written[:200]} would be fetched from another site; put it in docs/")
+def _external(typed: str, written: str, scheme: str, use: Use) -> Target:
     is_windows_drive = len(scheme) == 1
     if is_windows_drive or scheme == "attachment":
         raise Mistake(f"{written[:200]} is not in the site; put the file in docs/")
+    if use == "link" or scheme == "data":
+        return Target(typed)
+    if use == "media" and scheme in WEB_SCHEMES:
+        return Target(typed, remark=f"{written[:200]} is fetched from another site, which may remove it")
+    raise Mistake(f"{written[:200]} would be fetched from another site; put it in docs/")
 
 
 def wiki(typed: str, line: int, source: Source, world: Asking) -> Target:
@@ -109,7 +132,7 @@ def _meant_by(name: str, typed: str, source: Source, world: Asking, *, has_headi
     if "/" in name:
         candidates = world.named(_relative_to(source.uri, name)) or candidates
     if not candidates:
-        raise Mistake(f"dead link [[{typed}]]: no page or file in docs/ has that name or title")
+        raise NoSuchPage(f"dead link [[{typed}]]: no page or file in docs/ has that name or title")
 
     def closeness(uri: str) -> tuple[int, bool]:
         shared_path = posixpath.commonpath([uri, source.uri])

@@ -11,6 +11,7 @@ from markdown_it.token import Token
 
 from mathnotes.publish.korean.breaks import Piece, as_plain
 from mathnotes.publish.render import formulas
+from mathnotes.publish.render.addresses import NoSuchPage
 from mathnotes.publish.render.prose import Prose
 
 # Tokens find their text by line number, so an edit must keep the number of lines.
@@ -162,9 +163,15 @@ class Translator:
         return Edit(typed, f"[{text}]({address})")
 
     def _address(self, token: Token, attribute: str) -> str:
-        """An address that works outside the site. It is empty for a page of a site that has no `site_url`."""
+        """An address that works outside the site. It is empty for a page of a site that has no `site_url`.
+
+        It is also empty for a note that is not there yet.
+        """
         typed = str(token.attrs[attribute])
-        target = self.prose.target(token, typed)
+        try:
+            target = self.prose.target(token, typed)
+        except NoSuchPage:
+            return ""
         if attribute == "src" and target.uri:
             return self._attach(target.uri)
         if not target.link:

@@ -139,22 +139,24 @@ class Prose:
         self.remark(token, f"{name} has no alt text")
 
     def target(
-        self, token: Token, typed: str, *, fetched: bool = False, line_offset: int = 0
+        self, token: Token, typed: str, *, use: addresses.Use = "link", line_offset: int = 0
     ) -> addresses.Target:
         """Where an address leads. It stands `line_offset` lines below the first line of its token."""
         line = self._line(token, line_offset)
         if token.info == "wiki":
             return addresses.wiki(typed, line, self.source, self.world)
         is_raw = token.type == "html_inline"
-        return addresses.resolve(typed, line, self.source, self.world, fetched=fetched, raw=is_raw)
+        return addresses.resolve(typed, line, self.source, self.world, use=use, raw=is_raw)
 
     def _recorded_target(
-        self, token: Token, typed: str, *, fetched: bool = False, line_offset: int = 0
+        self, token: Token, typed: str, *, use: addresses.Use = "link", line_offset: int = 0
     ) -> addresses.Target:
         """Like `target`, and adds the link to those that are checked once every page is drawn."""
-        target = self.target(token, typed, fetched=fetched, line_offset=line_offset)
+        target = self.target(token, typed, use=use, line_offset=line_offset)
         if target.link:
             self.page.links.append(target.link)
+        if target.remark:
+            self.remark(token, target.remark)
         return target
 
     def _line(self, token: Token, offset: int = 0) -> int:
@@ -214,7 +216,11 @@ class Prose:
 
         for name in LABEL.findall(token.meta["tex"]):
             self.page.add_anchor(name)
-        return formula(token, self.scope, refer)
+        piece = formula(token, self.scope, refer)
+        if "id" not in token.attrs:
+            return piece
+        anchor = Markup('<span id="{}"></span>').format(token.attrs["id"])
+        return piece._replace(html=f"{anchor}{piece.html}")
 
     def _citation(self, token: Token) -> Piece:
         return citing.citation(token, self.world.cited_on(self.source.uri), self.foreign_text)
@@ -226,14 +232,20 @@ class Prose:
 
     def _open_link(self, link: _OpenLink, token: Token) -> Piece:
         _refuse_directive_in_title(token)
-        target = self._recorded_target(token, str(token.attrs["href"]))
+        typed = str(token.attrs["href"])
+        try:
+            target = self._recorded_target(token, typed)
+        except addresses.NoSuchPage:
+            name = typed.partition("#")[0].strip()
+            self.remark(token, f"no note is called {name} yet; the link is plain text until one is")
+            return Piece("closer")
         link.label = self._label_at(target)
         return Piece("other", blocks.tag("a", {**token.attrs, "href": target.href}))
 
     def _image(self, token: Token) -> Piece:
         _refuse_directive_in_title(token)
         typed = str(token.attrs["src"])
-        target = self._recorded_target(token, typed, fetched=True)
+        target = self._recorded_target(token, typed, use="media")
         alt = self.plain(token.children or [])
         attributes = {**token.attrs, "src": target.href, "alt": alt}
 
@@ -265,8 +277,9 @@ class Prose:
     def _published_attributes(self, token: Token, tag: addresses.Tag) -> dict[str, str]:
         """The attributes of a tag in raw HTML, with their values filled in and their addresses resolved."""
 
-        def resolve(typed: str) -> str:
-            return self._recorded_target(token, typed, fetched=tag.name != "a", line_offset=tag.line).href
+        def resolve(key: str, typed: str) -> str:
+            use = addresses.use_of(tag.name, key)
+            return self._recorded_target(token, typed, use=use, line_offset=tag.line).href
 
         attributes = {}
         for key, typed in tag.attributes.items():
@@ -274,7 +287,7 @@ class Prose:
             if "{{" in typed and key not in addresses.ADDRESSES and not token.meta.get("verbatim"):
                 inline = syntax.parse(typed, inline=True)[0]
                 value = self.plain(inline.children or [])
-            attributes[key] = addresses.replaced(key, value, resolve)
+            attributes[key] = addresses.replaced(key, value, functools.partial(resolve, key))
             if key == "id" or (key == "name" and tag.name == "a"):
                 self.page.add_anchor(typed)
         attributes.pop("markdown", None)  # It speaks to the parser, not to the browser.
@@ -306,8 +319,8 @@ def _code(code: str, drawn: str) -> Piece:
 
 
 def _close_link(link: _OpenLink, pieces: list[Piece], end_tag: Piece) -> None:
-    was_refused = not pieces[link.start].html.startswith("<a")
-    if was_refused:
+    was_opened = pieces[link.start].html.startswith("<a")
+    if not was_opened:
         return
     if link.label:
         text_start = link.start + 1

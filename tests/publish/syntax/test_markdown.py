@@ -91,7 +91,7 @@ def test_money_may_stand_beside_a_formula_and_in_a_table():
         ("<details>\n<summary>풀이</summary>\n\n- **첫째**\n\n</details>", ["<li><strong>첫째"]),
         ('<div class="grid" markdown>\n- 가\n</div>', ['<div class="grid">', "<li>가"]),
         ("주소 https://example.org/a_b_c에서", ['href="https://example.org/a_b_c"']),
-        ("````{admonition} 숙제\n```\n1\n```\n````\n\n## 다음 절", ["<h2", "```"]),
+        ("````text\n```\n1\n```\n````\n\n## 다음 절", ["<h2", "```"]),
     ],
 )
 def test_additions_to_commonmark(typed, parts):
@@ -133,7 +133,7 @@ def test_a_comment_is_never_published(typed):
         ("{{ v * 1e308 * 1e308 }}", "not a finite number"),
         ("[a](http://example.org:포트/a)", "not an address"),
         ("[a]()", "empty"),
-        ("[a](my file.md)", "needs brackets"),
+        ("[a](my file.md)", "dead link 'my file.md'"),
         ("[가][없음]", "define its reference"),
         ("가[^없음]", "has no text"),
         ("[가](gone.md)", "dead link 'gone.md'"),
@@ -141,8 +141,6 @@ def test_a_comment_is_never_published(typed):
         ("![[없는 그림.png]]", "no page or file"),
         ("![가](없는%20그림.png)", "dead link '없는 그림.png'"),
         ('<a href="../gone/">가</a>', "dead link"),
-        ("![그림](https://example.org/a.png)", "another site"),
-        ('<img alt="a" srcset="https://example.org/a.png 2x">', "another site"),
     ],
 )
 def test_a_mistake_gives_one_short_message_at_its_line(typed, message):

@@ -7,6 +7,7 @@ from markdown_it.rules_block import StateBlock
 
 from mathnotes.publish.syntax.boxes import Fold, make_box, parse_indented
 from mathnotes.publish.syntax.lines import INTERRUPTS, text_of
+from mathnotes.publish.syntax.rules.callouts import STYLES
 
 START = re.compile(
     r"""
@@ -18,6 +19,7 @@ START = re.compile(
     re.VERBOSE,
 )
 FOLDS: dict[str, Fold] = {"???": "closed", "???+": "open"}
+LAYOUT_CLASSES = ("inline", "end")
 
 
 def plugin(md: MarkdownIt) -> None:
@@ -35,7 +37,7 @@ def admonition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     fold = FOLDS.get(found["marker"])
     title: str | None = found["title"]
     if title is None:
-        title = kind.split()[0].capitalize()
+        title = _title_of(found["kind"] or kind)
     elif not title and not fold:
         title = None  # "" removes the title bar, except from a folding box, which is opened by it.
 
@@ -46,3 +48,13 @@ def admonition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     box.opener.map = [start, state.line]
     box.opener.markup = found["marker"]
     return True
+
+
+def _title_of(header: str) -> str:
+    """The title of a box that has none in quotes. Material would show its first word alone."""
+    first, *others = header.split()
+    if all(word in LAYOUT_CLASSES for word in others):
+        return first.capitalize()
+    if any(first in style.names for style in STYLES):
+        return " ".join(others)
+    return header

@@ -14,7 +14,8 @@ LABEL = re.compile(r"[ \t]*\{ *#(?P<name>[\w:.-]+) *\}")  # Quarto's {#name} aft
 END_OF_LINE = re.compile(
     r"""
     [ \t]*
-    (?: \{\{ \s* claim \b [^{}]* \}\} [ \t]* )?  # A claim may stand beside a display.
+    (?: \{\{ \s* claim \b [^{}]* \}\} [ \t]* )?  # A claim may stand beside a display,
+    (?: \^ [A-Za-z0-9-]+ [ \t]* )?               # and so may Obsidian's id of a block.
     (?: \n | $ )
     """,
     re.VERBOSE,

@@ -35,22 +35,29 @@ REFERENCE_LINK = re.compile(r"(?<![\w\]]) \[ [^][<>\n]+ \] \[ [^][<>\n]* \]", re
 ONLY_NUMBERS = re.compile(r"[][\d,.\s-]+")  # such as [1][2], which is no link
 LINK_WITH_SPACE = re.compile(
     r"""
-    \[ [^][\n]* \]
-    \(
+    (?P<image> !? )
+    \[ (?P<text> [^][\n]* ) \]
+    \( [ ]*
+    (?= [^\n)]* [ ] )
     (?P<address>
-        [^(){}<>\n"]* [ ] [^(){}<>\n"]*  # a path with a space in it
-        \. \w{2,5}                       # the file's extension
-        (?: \# [^()\n]* )?               # an anchor
+        (?: [^(){}<>\n"] | \( [^()\n]* \) )+?  # a path, which may have parentheses of its own
+        \. [A-Za-z] \w{1,4}                    # the file's extension
+        (?: \# [^()\n"]*? )?                   # an anchor
     )
-    \)
+    (?: [ ]+ " (?P<title> [^"\n]* ) " )?
+    [ ]* \)
     """,
     re.VERBOSE,
 )
+ROW_OF_NUMBERS = re.compile(r"[\d.\s-]+(?:,[\d.\s-]+)+")  # as in the matrix [[1, 2]]
+
+EMBED = "Obsidian shows this in place, and a page here cannot; remove the ! to link to it"
 
 
 def plugin(md: MarkdownIt) -> None:
     md.inline.ruler.before("link", "wikilink", wikilink)
     md.inline.ruler.push("bare_address", bare_address)
+    md.inline.ruler.after("image", "link_with_space", link_with_space)
     md.inline.ruler.push("broken_link", broken_link)
 
 
@@ -68,7 +75,12 @@ def wikilink(state: StateInline, silent: bool) -> bool:
     if has_destination or is_reference or state.linkLevel:
         return False  # This is CommonMark's own link, whose text has brackets.
 
-    if found["embed"] and IMAGE_FILE.fullmatch(target):
+    if ROW_OF_NUMBERS.fullmatch(target):
+        return False
+    if found["embed"] and not IMAGE_FILE.fullmatch(target):
+        return refuse(state, silent, found.end(), EMBED)
+
+    if found["embed"]:
         token = _push_image(state, target, text)
     elif text:
         text_start = found.start("text") + found["text"].index(text)
@@ -104,14 +116,35 @@ def bare_address(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def link_with_space(state: StateInline, silent: bool) -> bool:
+    """CommonMark wants such an address in angle brackets, but kramdown and most editors do not."""
+    if silent or state.src[state.pos] not in "![":
+        return False
+    found = LINK_WITH_SPACE.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    address = state.md.normalizeLink(found["address"])
+    if not state.md.validateLink(address):
+        return False
+
+    if found["image"]:
+        alt: list[Token] = []
+        state.md.inline.parse(found["text"], state.md, state.env, alt)
+        token = _push_image(state, address, "")
+        token.children = alt
+    else:
+        token = _push_link_with_markdown(state, address, found.start("text"), found.end("text"))
+    if found["title"]:
+        token.attrSet("title", found["title"])
+    token.markup = found[0]
+    state.pos = found.end()
+    return True
+
+
 def broken_link(state: StateInline, silent: bool) -> bool:
     """Refuse what was meant as a link, but was taken by none of the rules before this one."""
     if silent or state.src[state.pos] != "[":
         return False
-    found = LINK_WITH_SPACE.match(state.src, state.pos, state.posMax)
-    if found:
-        message = f"an address with spaces needs brackets: (<{found['address']}>)"
-        return refuse(state, silent, found.end(), message)
     found = REFERENCE_LINK.match(state.src, state.pos, state.posMax)
     if found and not ONLY_NUMBERS.fullmatch(found[0]):
         return refuse(state, silent, found.end(), f"dead link {found[0]}; define its reference")
