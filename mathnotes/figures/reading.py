@@ -1,21 +1,25 @@
 """Reads the words and the plotted numbers back out of a matplotlib figure."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import PathCollection
 from matplotlib.container import BarContainer
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
+from matplotlib.patches import Polygon, StepPatch
+from matplotlib.ticker import FixedFormatter, FixedLocator, FuncFormatter
 from numpy.typing import ArrayLike, NDArray
 
 from mathnotes.exhibits.table import Cell, Table
 
 Floats = NDArray[np.float64]
+Drawn = TypeVar("Drawn", bound=Artist)
 
 MAX_POINTS = 100_000
 COLUMNS = ("그래프", "계열", "x", "y", "값")
@@ -29,10 +33,15 @@ TEX_MARKUP = re.compile(
 
 
 class Series(NamedTuple):
-    """One thing that was plotted. Each row of `points` is x and y, and for a heatmap also the value."""
+    """One thing that was plotted. Each row of `points` is x and y, and for a heatmap also the value.
+
+    `places` names the axes, of x and y, that say where a value belongs. The other one measures it.
+    """
 
     label: str
     points: Floats
+    places: str = "x"
+    is_bars: bool = False
 
 
 def words(figure: Figure) -> str:
@@ -62,7 +71,7 @@ def has_colour_scale(figure: Figure) -> bool:
 
 
 def data(figure: Figure) -> Table | None:
-    """The points of each line, scatter, bar chart and heatmap. None if there are none, or too many."""
+    """The points of each line, scatter, bar chart, histogram and heatmap. None if there are none, or too many."""
     rows: list[list[Cell]] = []
     for plot_number, axes in enumerate(_plots(figure), 1):
         if axes.name == "3d":
@@ -74,17 +83,21 @@ def data(figure: Figure) -> Table | None:
             name = series.label
             if not name or name.startswith("_"):  # matplotlib calls an unlabelled line "_child0".
                 name = str(series_number)
-            rows += [[plot_name, name, *cells] for cells in _point_cells(axes, series.points)]
+            rows += [[plot_name, name, *cells] for cells in _point_cells(axes, series)]
     if not rows:
         return None
     return Table(dict.fromkeys(COLUMNS, ""), rows)
 
 
-def _point_cells(axes: Axes, points: Floats) -> Iterator[tuple[Cell, Cell, Cell]]:
+def _point_cells(axes: Axes, series: Series) -> Iterator[tuple[Cell, Cell, Cell]]:
     """The x, y and value of each finite point. The value is empty except in a heatmap."""
-    finite = points[np.isfinite(points).all(axis=1)]
+    finite = series.points[np.isfinite(series.points).all(axis=1)]
     xs = _as_labelled(axes.xaxis, finite[:, 0].tolist())
     ys = _as_labelled(axes.yaxis, finite[:, 1].tolist())
+    if "x" in series.places:
+        xs = _tick_labels(axes.xaxis, finite[:, 0], is_bars=series.is_bars) or xs
+    if "y" in series.places:
+        ys = _tick_labels(axes.yaxis, finite[:, 1], is_bars=series.is_bars) or ys
     if finite.shape[1] > 2:
         values = finite[:, 2].tolist()
     else:
@@ -98,6 +111,33 @@ def _as_labelled(axis: Axis, places: list[float]) -> list[float] | list[str]:
         return places
     formatter = axis.get_major_formatter()
     return [formatter.format_data_short(place) for place in places]
+
+
+def _tick_labels(axis: Axis, places: Floats, *, is_bars: bool) -> list[str]:
+    """The label that the author gave to each place, or none unless all have one.
+
+    The bars of a group stand beside their tick, so there it is enough that each tick has one bar near it.
+    """
+    formatter = axis.get_major_formatter()
+    if not isinstance(axis.get_major_locator(), FixedLocator):
+        return []
+    if not isinstance(formatter, FixedFormatter | FuncFormatter):
+        return []
+    ticks = _floats(axis.get_majorticklocs())
+    if not len(ticks):
+        return []
+    distances = np.abs(places[:, np.newaxis] - ticks)
+    nearest = distances.argmin(axis=1)
+    reach = 1e-9 * np.abs(ticks).max()
+    if is_bars and sorted(nearest) == list(range(len(ticks))):
+        reach = 0.499 * min(np.diff(np.sort(ticks)), default=1.0)
+    if (distances.min(axis=1) > reach).any():
+        return []
+    all_labels = formatter.format_ticks(ticks.tolist())
+    labels = [str(all_labels[index]) for index in nearest]
+    if not all(labels):
+        return []
+    return labels
 
 
 def _plots(figure: Figure) -> list[Axes]:
@@ -117,28 +157,83 @@ def _legend_text(axes: Axes) -> str:
     return ", ".join(text.get_text() for text in legend.get_texts())
 
 
+def _visible(artists: Iterable[Drawn]) -> list[Drawn]:
+    """An animation may hold all its frames in one figure, and hide all but one."""
+    return [artist for artist in artists if artist.get_visible()]
+
+
 def _series(axes: Axes) -> Iterator[Series]:
     """What is plotted in data coordinates. A guide such as `axhline` is not, and is left out."""
-    for line in axes.lines:
+    for line in _visible(axes.lines):
         if line.get_transform() is axes.transData:
             yield Series(str(line.get_label() or ""), _floats(line.get_xydata()))
-    for dots in axes.collections:
+    for dots in _visible(axes.collections):
         if isinstance(dots, PathCollection) and dots.get_offset_transform() is axes.transData:
             yield Series(str(dots.get_label()), _floats(dots.get_offsets()))
     for bars in axes.containers:
-        if isinstance(bars, BarContainer) and bars.datavalues is not None and len(bars):
-            yield Series(str(bars.get_label()), _bar_points(bars, _floats(bars.datavalues)))
-    for image in axes.images:
+        if isinstance(bars, BarContainer) and bars.datavalues is not None and _visible(bars):
+            yield _bars(bars, _floats(bars.datavalues))
+    for patch in _visible(axes.patches):
+        if patch.get_data_transform() is not axes.transData:
+            continue
+        if isinstance(patch, StepPatch):
+            yield _stairs(patch)
+        elif isinstance(patch, Polygon):
+            yield from _step_histogram(patch)
+    for image in _visible(axes.images):
         values = image.get_array()
         if values is not None and values.ndim == 2:  # A colour photograph has a third dimension.
-            yield Series(str(image.get_label() or ""), _heatmap_points(image, _floats(values)))
+            yield Series(str(image.get_label() or ""), _heatmap_points(image, _floats(values)), "xy")
 
 
-def _bar_points(bars: BarContainer, lengths: Floats) -> Floats:
+def _columns(label: object, centres: Floats, lengths: Floats, *, is_lying: bool) -> Series:
+    if is_lying:
+        return Series(str(label or ""), np.column_stack([lengths, centres]), "y", is_bars=True)
+    return Series(str(label or ""), np.column_stack([centres, lengths]), "x", is_bars=True)
+
+
+def _bars(bars: BarContainer, lengths: Floats) -> Series:
+    label = str(bars.get_label())
+    labelled = [bar for bar in bars if bar.get_label() not in ("", "_nolegend_")]
+    if labelled == [bars[0]]:  # `hist` puts the label on the first bar alone.
+        label = str(bars[0].get_label())
+    is_lying = bars.orientation == "horizontal"
     centres = np.array([bar.get_center() for bar in bars])
-    if bars.orientation == "horizontal":
-        return np.column_stack([lengths, centres[:, 1]])
-    return np.column_stack([centres[:, 0], lengths])
+    return _columns(label, centres[:, int(is_lying)], lengths, is_lying=is_lying)
+
+
+def _stairs(patch: StepPatch) -> Series:
+    values, edges, _ = patch.get_data()
+    centres = (_floats(edges[:-1]) + _floats(edges[1:])) / 2
+    return _columns(patch.get_label(), centres, _floats(values), is_lying=patch.orientation == "horizontal")
+
+
+def _step_histogram(outline: Polygon) -> Iterator[Series]:
+    """`hist` leaves only an outline, so a histogram of two or more bins is known by its shape.
+
+    The outline starts at the bottom, and has two corners on top of each bin. A filled one returns along
+    the bottom, with two more for each.
+    """
+    corners = _floats(outline.get_xy())
+    if outline.get_closed():
+        bins, spare = divmod(len(corners) - 1, 4)
+    else:
+        bins, spare = divmod(len(corners) - 2, 2)
+    if spare or bins < 2:
+        return
+    for is_lying in False, True:
+        along, heights = corners.T[::-1] if is_lying else corners.T
+        top = slice(0, 2 * bins + 2)
+        edges = along[top][::2]
+        tops = heights[1 : 2 * bins : 2]
+        has_upright_sides = np.array_equal(edges, along[top][1::2])
+        has_flat_tops = np.array_equal(tops, heights[2 : 2 * bins + 1 : 2], equal_nan=True)
+        if not (has_upright_sides and has_flat_tops and (np.diff(edges) > 0).all()):
+            continue
+        if outline.get_closed():  # It may be stacked on another.
+            tops = tops - heights[2 * bins + 1 :: 2][::-1]
+        yield _columns(outline.get_label(), (edges[:-1] + edges[1:]) / 2, tops, is_lying=is_lying)
+        return
 
 
 def _heatmap_points(image: AxesImage, values: Floats) -> Floats:
