@@ -35,6 +35,26 @@ class Image:
 
 
 @dataclass
+class Animation:
+    """Each frame is WebP in base64, and is shown for `interval` milliseconds.
+
+    `cut_at` is the number of frames after which an endless animation was stopped, or 0.
+    """
+
+    frames: list[str]
+    interval: int
+    cut_at: int = 0
+
+
+@dataclass
+class Clip:
+    """An animation that a cell displayed. `still` is its last frame."""
+
+    animation: Animation
+    still: Image
+
+
+@dataclass
 class FrameCell:
     tag: str
     attributes: dict[str, str]
@@ -46,6 +66,7 @@ class Frame:
     """A table, such as a DataFrame."""
 
     rows: list[list[FrameCell]]
+    caption: str = ""
 
 
 @dataclass
@@ -55,4 +76,4 @@ class Refused:
     kind: str
 
 
-Output = Text | Raised | Markdown | Picture | Image | Frame | Refused
+Output = Text | Raised | Markdown | Picture | Image | Clip | Frame | Refused

@@ -1,6 +1,7 @@
 """Any matplotlib figure, finished as SVG and PNG at its own size."""
 
 import base64
+import hashlib
 import io
 import re
 
@@ -29,8 +30,6 @@ VIEW_BOX = re.compile(r'viewBox="\S+ \S+ (?P<width>[\d.]+) (?P<height>[\d.]+)"')
 PATH_DATA = re.compile(r' d="[^"]*"')
 DIGITS_AFTER_SECOND_DECIMAL = re.compile(r"(?<=\.\d\d)\d+")
 
-_savefig = Figure.savefig  # A script's job replaces this method, so the real one is kept here.
-
 
 class Plot:
     """A `figure` that keeps its own style, size and colours."""
@@ -51,10 +50,7 @@ class Plot:
 
     def render(self, *, png: bool = False) -> Picture:
         """Finish the figure. A character that the fonts lack is an error."""
-        for axes in self._figure.axes:
-            for shapes in axes.collections:
-                if _count_shapes(shapes) > MAX_SHAPES:
-                    shapes.set_rasterized(True)
+        _rasterize_crowds(self._figure)
         return self._picture(png=png, bbox_inches="tight")
 
     def _picture(self, *, png: bool, **options: object) -> Picture:
@@ -87,10 +83,32 @@ class Plot:
         hangul.refuse_missing_glyphs()
         try:
             with matplotlib.rc_context(REPEATABLE):  # type: ignore[arg-type]
-                _savefig(self._figure, file, format=kind, dpi=DPI, **options)  # type: ignore[arg-type]
+                self._figure.savefig(file, format=kind, dpi=DPI, **options)  # type: ignore[arg-type]
         finally:
             _text_helpers.warn_on_missing_glyph = usual_warning
         return file.getvalue()
+
+
+class Whole(Plot):
+    """A figure with all its margins, as the frames of an animation have them."""
+
+    def render(self, *, png: bool = False) -> Picture:
+        _rasterize_crowds(self._figure)
+        with matplotlib.rc_context({"savefig.bbox": None}):
+            return self._picture(png=png)
+
+
+def look(figure: Figure) -> str:
+    """A digest of the figure's SVG. The layout is held still, since an automatic one moves at every drawing."""
+    engine = figure.get_layout_engine()
+    if engine:
+        figure.set_layout_engine("none")
+    try:
+        svg = Whole(figure).render().svg
+    finally:
+        if engine:
+            figure.set_layout_engine(engine)
+    return hashlib.sha256(svg.encode()).hexdigest()
 
 
 def as_drawing(drawing: object) -> Plot:
@@ -109,6 +127,13 @@ def svg_size(svg: str) -> tuple[int, int]:
     """The width and height in CSS pixels of an SVG that matplotlib measured in points."""
     width, height = VIEW_BOX.findall(svg)[0]
     return round(float(width) * PIXELS_PER_POINT), round(float(height) * PIXELS_PER_POINT)
+
+
+def _rasterize_crowds(figure: Figure) -> None:
+    for axes in figure.axes:
+        for shapes in axes.collections:
+            if _count_shapes(shapes) > MAX_SHAPES:
+                shapes.set_rasterized(True)
 
 
 def _count_shapes(shapes: Collection) -> int:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 
 from mathnotes.estimate import Estimate
+from mathnotes.exhibits.outputs import Animation
 from mathnotes.report.model import Figure, Report
 
 
@@ -31,6 +32,15 @@ def frame_files(name: str, figure: Figure) -> list[str]:
     return names
 
 
+def animation_files(name: str, animation: Animation) -> list[str]:
+    return [f"{name}.{number:03}.webp" for number in range(1, len(animation.frames) + 1)]
+
+
+def animation_contents(name: str, animation: Animation) -> Iterator[tuple[str, bytes]]:
+    for file, frame in zip(animation_files(name, animation), animation.frames, strict=True):
+        yield file, base64.b64decode(frame)
+
+
 def png_file(name: str) -> str:
     return f"{name}.png"
 
@@ -44,7 +54,9 @@ def files(report: Report) -> Iterator[tuple[str, bytes]]:
 
 
 def figure_files(name: str, figure: Figure) -> Iterator[tuple[str, bytes]]:
-    """SVG, PNG and, where its data is known, CSV."""
+    """SVG, PNG and, where its data is known, CSV. An animation adds its frames."""
+    if figure.animation:
+        yield from animation_contents(name, figure.animation)
     if figure.data:
         yield data_file(name), figure.data.csv()
     starting_frame = figure.frames[figure.start]

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, get_args
 
 from mathnotes.estimate import Estimate
-from mathnotes.exhibits.outputs import FrameCell, Output
+from mathnotes.exhibits.outputs import Animation, FrameCell, Output
 from mathnotes.exhibits.picture import Picture
 from mathnotes.exhibits.table import Table, describe, plain
 from mathnotes.problem import Mistake
@@ -24,7 +24,11 @@ Item = TypeVar("Item")
 
 @dataclass
 class Figure:
-    """One picture, or for a slider over `parameter` one for each label in `frames`, of which `start` shows."""
+    """One picture, or for a slider over `parameter` one for each label in `frames`, of which `start` shows.
+
+    A script's figure has the `file` that it was saved in, from the script's folder, unless it was only shown.
+    `other_files` hold the same, as in another format. With an `animation`, the one picture is its still.
+    """
 
     frames: dict[str, Picture]
     start: str
@@ -33,6 +37,9 @@ class Figure:
     alt: str
     data: Table | None
     settings: dict[str, Any]
+    file: str = ""
+    other_files: list[str] = field(default_factory=list)
+    animation: Animation | None = None
 
 
 @dataclass
@@ -115,7 +122,7 @@ class Report:
             raise Mistake(f"start={start!r} is not among the slider's values: {', '.join(drawings)}")
         plots = {label: as_drawing(drawing) for label, drawing in drawings.items()}
         if not data:
-            data = _merge_data(parameter, {label: plot.data() for label, plot in plots.items()})
+            data = merge_data(parameter, {label: plot.data() for label, plot in plots.items()})
         frames = {label: plot.render(png=label == start) for label, plot in plots.items()}
         if any(frame.axes != frames[start].axes for frame in frames.values()):
             raise Mistake(f"the axes of slider {name!r} move; give each chart the same xlim, ylim and room")
@@ -148,7 +155,7 @@ def _check_file_name(name: str) -> None:
         raise Mistake(f"{name!r} cannot name a file; use letters, digits, _ and -")
 
 
-def _merge_data(parameter: str, tables: Mapping[str, Table | None]) -> Table | None:
+def merge_data(parameter: str, tables: Mapping[str, Table | None]) -> Table | None:
     """The data of all frames as one table, or None if a frame has none or their widths differ.
 
     For a slider, a first column gives the frame's label.
@@ -172,7 +179,8 @@ def _merge_data(parameter: str, tables: Mapping[str, Table | None]) -> Table | N
 
 
 # These are the classes that `decode` restores, by the name that `encode` stores.
-TYPES = {kind.__name__: kind for kind in (Estimate, Table, Figure, Report, FrameCell, *get_args(Output))}
+STORED = (Estimate, Table, Figure, Report, FrameCell, Animation, *get_args(Output))
+TYPES = {kind.__name__: kind for kind in STORED}
 
 
 def encode(item: object) -> dict[str, object]:

@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from html.parser import HTMLParser
 from typing import TYPE_CHECKING
 
-from mathnotes.exhibits.outputs import Frame, FrameCell, Image, Markdown, Output, Raised, Refused, Text
+from mathnotes.exhibits import frames
+from mathnotes.exhibits.outputs import Clip, Frame, FrameCell, Image, Markdown, Output, Raised, Refused, Text
 from mathnotes.exhibits.picture import Picture
 from mathnotes.publish.jobs.terminal import as_displayed
 
@@ -33,6 +34,10 @@ PLOT_HANDLE = re.compile(
 )
 INTERACTIVE_TAG = re.compile("<(script|input)")
 LONE_FORMULA = re.compile(r"\$\$?(?:\\displaystyle)?(?P<tex>[^$]*)\$\$?")
+
+# matplotlib's `to_jshtml` writes a script that lists the frames and then starts a player.
+JSHTML_FRAME = re.compile(r'frames\[\d+\] = "data:image/(?:png|jpeg|tiff);base64,(?P<content>[^"]*)"')
+JSHTML_PLAYER = re.compile(r"new Animation\(frames, img_id, slider_id, (?P<interval>[\d.]+)")
 
 # A pandas Styler colours cells by rules such as `#T_a_row0_col0, #T_a_row1_col0 {color: red}`.
 STYLER_RULE = re.compile(r"(?P<selectors>(?:#T_\w+,? )+)\{(?P<body>[^}]*)\}")
@@ -80,10 +85,25 @@ def _by_type(node: "NotebookNode") -> Output:
     for kind in IMAGES:
         if kind in data:
             return _image(kind, data[kind], node.metadata.get(kind, {}))
-    rows = _Table(html).rows
-    if rows and not INTERACTIVE_TAG.search(html):
-        return Frame(rows)
+    clip = _clip(html)
+    if clip:
+        return clip
+    table = _Table(html)
+    if table.rows and not INTERACTIVE_TAG.search(html):
+        return Frame(table.rows, table.caption.strip())
     return _plain_text(data)
+
+
+def _clip(html: str) -> Clip | None:
+    """The animation in some HTML, if it has exactly one."""
+    intervals = JSHTML_PLAYER.findall(html)
+    contents = JSHTML_FRAME.findall(html)
+    if len(intervals) != 1 or not contents:
+        return None
+    # Decoding skips the backslashes with which the script continues its lines.
+    encoded = [frames.encode(base64.b64decode(content)) for content in contents]
+    animation = frames.animation(encoded, float(intervals[0]))
+    return Clip(animation, _image("image/webp", encoded[-1], {}))
 
 
 def _plain_text(data: Mapping[str, str]) -> Text | Refused:
@@ -130,18 +150,22 @@ def _styler_colours(html: str) -> dict[str, str]:
 
 
 class _Table(HTMLParser):
-    """The `rows` of the one table in some HTML. A cell keeps its text, its spans and a Styler's colours."""
+    """The `rows` and `caption` of the one table in some HTML. A cell keeps its text, spans and a Styler's colours."""
 
     def __init__(self, html: str) -> None:
         super().__init__()
         self.rows: list[list[FrameCell]] = []
         self.cell: FrameCell | None = None
+        self.caption = ""
+        self.is_in_caption = False
         self.colours = _styler_colours(html)
         if html.count("<table") == 1:
             self.feed(html)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag == "tr":
+        if tag == "caption":
+            self.is_in_caption = True
+        elif tag == "tr":
             self.rows.append([])
         elif tag in ("th", "td") and self.rows:
             given = {name: value or "" for name, value in attrs}
@@ -153,9 +177,13 @@ class _Table(HTMLParser):
             self.rows[-1].append(self.cell)
 
     def handle_endtag(self, tag: str) -> None:
-        if tag in ("th", "td"):
+        if tag == "caption":
+            self.is_in_caption = False
+        elif tag in ("th", "td"):
             self.cell = None
 
     def handle_data(self, data: str) -> None:
-        if self.cell:
+        if self.is_in_caption:
+            self.caption += data
+        elif self.cell:
             self.cell.text += data

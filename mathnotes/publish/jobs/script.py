@@ -31,7 +31,8 @@ def run(file: str, *arguments: str) -> Report:
 
     report = Report()
     printed_frames: dict[str, Table] = {}
-    when_imported("matplotlib.pyplot", figures.Collector(report).listen)
+    collector = figures.Collector()
+    collector.listen()
     when_imported("pandas", functools.partial(frames.listen, printed_frames))
 
     in_main: dict[str, object] = {}
@@ -48,6 +49,7 @@ def run(file: str, *arguments: str) -> Report:
             if stop.code:
                 raise
 
+    report.figures = collector.figures()
     _keep_output(report, output.read_bytes().decode(errors="replace"), printed_frames)
     variables.keep(report, vars(module), in_main)
     return report
