@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mathnotes import cache
-from mathnotes.exhibits.outputs import Frame, FrameCell
+from mathnotes.exhibits.outputs import Animation, Frame, FrameCell
 from mathnotes.exhibits.picture import Picture
 from mathnotes.numerals import typeset
 from mathnotes.problem import Problem
@@ -113,6 +113,8 @@ def _row(cells: Sequence[Markup]) -> Markup:
 def frame(item: Frame, draw_text: DrawText) -> Markup:
     """A table that a lab's cell displayed. `draw_text` draws what a cell holds."""
     rows = []
+    if item.caption:
+        rows.append(Markup("<caption>{}</caption>").format(draw_text(item.caption)))
     for row in item.rows:
         cells = join(_frame_cell(cell, draw_text) for cell in row)
         rows.append(Markup("<tr>{}</tr>").format(cells))
@@ -125,20 +127,32 @@ def _frame_cell(cell: FrameCell, draw_text: DrawText) -> Markup:
 
 
 def figure(number: str, name: str, item: Figure, folder: str) -> Markup:
-    """A figure's first picture and, if it has a parameter, the slider that shows the others."""
+    """A figure's first picture and, if it has a parameter, the slider that shows the others.
+
+    An animation has a player instead.
+    """
     files = [f"{folder}/{file}" for file in export.frame_files(name, item)]
     start = list(item.frames).index(item.start)
+    if item.animation:
+        still = picture(files[start], item.alt, item.frames[item.start], small=True)
+        frames = [f"{folder}/{file}" for file in export.animation_files(name, item.animation)]
+        return player(still, item.animation, frames)
     image = picture(files[start], item.alt, item.frames[item.start])
     if not item.parameter:
         return image
 
+    alts = Markup()
+    if item.file:  # Each of a script's figures has words of its own.
+        own_words = [drawn.alt for drawn in item.frames.values()]
+        alts = Markup(' data-alts="{}"').format(json.dumps(own_words, ensure_ascii=False))
     labels_and_files = list(zip(item.frames, files, strict=True))
     slider = Markup(
-        '<div class="slider" data-frames="{frames}"><label for="slider-{number}">{parameter}</label> '
+        '<div class="slider" data-frames="{frames}"{alts}><label for="slider-{number}">{parameter}</label> '
         '<input id="slider-{number}" type="range" min="0" max="{last}" value="{start}" autocomplete="off" hidden> '
         '<output for="slider-{number}" aria-live="off">{label}</output></div>'
     ).format(
         frames=json.dumps(labels_and_files, ensure_ascii=False),
+        alts=alts,
         number=number,
         parameter=item.parameter,
         last=len(files) - 1,
@@ -146,6 +160,28 @@ def figure(number: str, name: str, item: Figure, folder: str) -> Markup:
         label=item.start,
     )
     return image + slider
+
+
+def player(still: Markup, animation: Animation, files: Sequence[str]) -> Markup:
+    """An animation's `still`, and the controls that play its `files` over it. Only JavaScript shows those."""
+    count = len(files)
+    labels_and_files = [(f"{number} / {count}", file) for number, file in enumerate(files, 1)]
+    cut = Markup()
+    if animation.cut_at:
+        cut = Markup("<small>처음 {}장면까지만 담았다.</small>").format(animation.cut_at)
+    return Markup(
+        '<div class="animation"><div class="film">{still}</div>'
+        '<div class="slider player" data-frames="{frames}" data-interval="{interval}" hidden>'
+        '<button type="button"></button>'
+        '<input type="range" min="0" max="{last}" value="{last}" aria-label="장면" autocomplete="off">'
+        '<output aria-live="off"></output>{cut}</div></div>'
+    ).format(
+        still=still,
+        frames=json.dumps(labels_and_files, ensure_ascii=False),
+        interval=animation.interval,
+        last=count - 1,
+        cut=cut,
+    )
 
 
 def picture(file: str, alt: str, drawn: Picture, *, small: bool = False) -> Markup:

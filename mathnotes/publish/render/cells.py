@@ -8,7 +8,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from mathnotes.exercises import RIGHT
-from mathnotes.exhibits.outputs import Frame, Image, Markdown, Output, Raised, Refused, Text
+from mathnotes.exhibits.outputs import Clip, Frame, Image, Markdown, Output, Raised, Refused, Text
 from mathnotes.exhibits.picture import Picture
 from mathnotes.numerals import typeset
 from mathnotes.problem import Mistake
@@ -23,7 +23,7 @@ FOLDED_WHOLE = {"solution": "풀이", "check": "채점 코드", "hide-cell": "�
 HAS_NAN = "this cell's output has a NaN; look for a division by zero, or tag the cell allow-nan to show it"
 CAN_SHOW = (
     "a lab shows text, tables, formulas, Markdown and images; "
-    "save an animation as a GIF, or tag the cell remove-output"
+    "show an animation by HTML(animation.to_jshtml()) or as a GIF, or tag the cell remove-output"
 )
 
 DrawMarkdown = Callable[[str, Token], str]
@@ -92,6 +92,8 @@ class _Cell:
                 return self._picture(output, f"{stem}.svg")
             case Image():
                 return self._image(output, f"{stem}.{output.suffix}")
+            case Clip():
+                return self._clip(output, stem)
             case Refused():
                 raise Mistake(f"this cell's output ({output.kind}) cannot be shown: {CAN_SHOW}")
         assert_never(output)
@@ -112,7 +114,7 @@ class _Cell:
             self.prose.page.files[export.wide_file(url)] = picture.wide.encode()
         return blocks.picture(self.prose.source.link(url), self._alt(picture.alt), picture)
 
-    def _image(self, image: Image, url: str) -> str:
+    def _image(self, image: Image, url: str) -> Markup:
         self.prose.page.files[url] = base64.b64decode(image.content)
         attributes: dict[str, object] = {
             "class": "drawing paper",
@@ -121,6 +123,12 @@ class _Cell:
         }
         attributes.update(zip(("width", "height"), image.size, strict=False))  # The size may be empty.
         return blocks.tag("img", attributes)
+
+    def _clip(self, clip: Clip, stem: str) -> str:
+        self.prose.page.files.update(export.animation_contents(stem, clip.animation))
+        urls = export.animation_files(stem, clip.animation)
+        still = self._image(clip.still, urls[-1])
+        return blocks.player(still, clip.animation, [self.prose.source.link(url) for url in urls])
 
     def _alt(self, fallback: str) -> str:
         """The alt text that the author gave the cell, or else the picture's own."""

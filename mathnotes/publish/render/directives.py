@@ -22,7 +22,7 @@ from mathnotes.publish.render.prose import Prose
 from mathnotes.publish.render.values import Named
 from mathnotes.publish.render.world import Card
 from mathnotes.publish.syntax.rules.code import highlight
-from mathnotes.report import Table, export
+from mathnotes.report import Table, choosing, export
 
 T = TypeVar("T")
 OF_ANOTHER_NOTE = re.compile(
@@ -35,19 +35,18 @@ OF_ANOTHER_NOTE = re.compile(
     """,
     re.VERBOSE,
 )
-IMAGE_SUFFIX = re.compile(r"\.(png|svg|pdf|jpe?g)$")
 NOT_FINITE = re.compile(r"[-+]?(nan|inf)", re.IGNORECASE)
 NAN = re.compile(r"\b(nan|NaN)\b")
 NAN_ADVICE = "look for a division by zero, or add `allow_nan: true` to the front matter to show it"
 
 
-def item_name(typed: str, names: Collection[str]) -> str:
-    """The name of a table or a figure, which may also be given by its number or by the name of its file."""
+def _item_name(typed: str, names: Collection[str]) -> str:
+    """The name of a table or a source, which may also be given by its number."""
     if typed in names:
         return typed
     if typed.isdecimal() and 0 < int(typed) <= len(names):
         return list(names)[int(typed) - 1]
-    return IMAGE_SUFFIX.sub("", typed)
+    return typed
 
 
 @dataclass
@@ -100,7 +99,7 @@ class Directives:
 
     def figure(self, token: Token) -> str:
         owner, typed = self._owner(token.content)
-        name, figure = _pick("figure", typed, owner.report.figures)
+        name, figure, _ = choosing.figure(owner.report.figures, typed)
         origin = self._origin(owner)
         if not figure.alt:
             self.prose.lacks_alt(token, f"the figure {name}")
@@ -189,7 +188,7 @@ class Directives:
 
 
 def _pick(kind: str, typed: str, items: Mapping[str, T]) -> tuple[str, T]:
-    name = item_name(typed, items)
+    name = _item_name(typed, items)
     if name not in items:
         raise unknown(kind, name, items)
     return name, items[name]

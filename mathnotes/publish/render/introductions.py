@@ -1,5 +1,6 @@
 """How each page is shown on others: its title, its summary and its card. These may hold values too."""
 
+import contextlib
 import dataclasses
 import posixpath
 from collections.abc import Mapping, Sequence
@@ -7,15 +8,14 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from mathnotes.problem import Mistake, Problem, unknown
+from mathnotes.problem import Mistake, Problem
 from mathnotes.publish.korean.breaks import Piece, as_html, as_plain
 from mathnotes.publish.read.document import Document
 from mathnotes.publish.read.order import in_order, is_section
 from mathnotes.publish.render.asking import Asking
-from mathnotes.publish.render.directives import item_name
 from mathnotes.publish.render.prose import Prose
 from mathnotes.publish.render.world import Card, CardPicture, World, short
-from mathnotes.report import Report, export
+from mathnotes.report import Report, choosing, export
 
 
 class Introduced(NamedTuple):
@@ -86,25 +86,22 @@ def _picture(note: Document, world: World) -> CardPicture | None:
     report = world.own_report(note.source.uri)
     if report is None:
         return None
-    name = _figure_name(note, report)
-    if not name:
+    chosen = _figure(note, report)
+    if not chosen:
         return None
+    name, figure, _ = chosen
     folder = f"results/{world.own(note.source.uri)}"
-    figure = report.figures[name]
     drawn = figure.frames[figure.start]
     return CardPicture(f"{folder}/{name}.svg", f"{folder}/{export.png_file(name)}", figure.alt, drawn)
 
 
-def _figure_name(note: Document, report: Report) -> str:
+def _figure(note: Document, report: Report) -> choosing.Chosen | None:
     """The figure that the front matter names, or else the experiment's first that the note shows, if any."""
     if "picture" in note.meta:
-        name = str(note.meta["picture"])
-        if name not in report.figures:
-            raise unknown("figure", name, report.figures)
-        return name
-    placed = [token for token in note.tokens if token.type == "directive_block" and token.info == "figure"]
-    shown = {item_name(token.content, report.figures) for token in placed}
-    for name in report.figures:
-        if name in shown:
-            return name
-    return ""
+        return choosing.figure(report.figures, str(note.meta["picture"]))
+    shown = []
+    for token in note.tokens:
+        if token.type == "directive_block" and token.info == "figure":
+            with contextlib.suppress(Mistake):  # It is another note's, or is reported at its own line.
+                shown.append(choosing.figure(report.figures, token.content))
+    return min(shown, key=lambda chosen: chosen.place, default=None)

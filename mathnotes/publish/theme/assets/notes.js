@@ -3,19 +3,27 @@
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const make = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
   const game = new URL("play.js", document.currentScript.src);
+  const player = new URL("player.js", document.currentScript.src);
   let hide = () => {}; // closes the preview of a link
 
   function startPage() {
     const article = document.querySelector("article");
 
     // A slider only swaps pictures that the build has drawn. Its label changes with the picture, never before.
-    for (const slider of all(".slider")) {
+    for (const slider of all(".slider:not(.player)")) {
       const frames = JSON.parse(slider.dataset.frames);
       const input = slider.querySelector("input");
       const picture = slider.parentElement.querySelector("img");
       const source = slider.parentElement.querySelector("source");
       const wide = (file) => file.replace(/svg$/, "wide.svg");
       const fetched = new Map();
+      const alts = JSON.parse(slider.dataset.alts ?? "null");
+
+      // A script's figures differ a little in size, so all are fitted into the box of the first.
+      if (picture.matches(".paper") && !source) {
+        const [width, height] = ["width", "height"].map((name) => picture.getAttribute(name));
+        Object.assign(picture.style, { width: `${width}px`, aspectRatio: `${width} / ${height}`, objectFit: "contain" });
+      }
 
       const load = (file) => {
         const address = source && matchMedia(source.media).matches ? wide(file) : file;
@@ -28,6 +36,7 @@
         if (!(await load(file)) || frames[input.valueAsNumber][1] !== file) return;
         if (source) source.srcset = wide(file);
         picture.src = file;
+        if (alts) picture.alt = alts[input.valueAsNumber];
         slider.querySelector("output").value = label;
       };
 
@@ -78,7 +87,7 @@
         if (next) parts.push(next.cloneNode(true));
       }
       for (const part of parts) {
-        for (const extra of all(".headerlink, .claim, .checked, .slider, .origin, source, .footnote-backref", part)) extra.remove();
+        for (const extra of all(".headerlink, .claim, .checked, .slider, .film canvas, .origin, source, .footnote-backref", part)) extra.remove();
         for (const image of all("img", part)) image.src = new URL(image.getAttribute("src"), link.href);
         for (const each of [part, ...all("[id], [href]", part)]) ["id", "href"].forEach((name) => each.removeAttribute(name));
       }
@@ -134,6 +143,7 @@
     // The theme wraps its tables after this.
     requestAnimationFrame(() => all(".scroll, pre > code, .md-typeset__scrollwrap").forEach((box) => overflow.observe(box)));
 
+    if (article?.querySelector(".player")) import(player).then(({ startPlayers }) => startPlayers());
     if (article?.querySelector(".game")) import(game).then(({ startGames }) => startGames());
   }
 
