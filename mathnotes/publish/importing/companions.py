@@ -52,9 +52,10 @@ def needs_of(main: Path, code: str, run: Finished, account: Account) -> Needs:
 
     for path in sorted((opened | named) - {main}):
         if not _is_near(path, main):
-            account.left.append(
-                f"the code reads {path}, which stays where it is; a build elsewhere will miss it"
-            )
+            if path.name in code:  # Libraries read files of the system too.
+                account.left.append(
+                    f"the code reads {path}, which was not copied; another machine will miss it"
+                )
         elif path.name.startswith("."):
             account.left.append(f"the code reads {path}, which may be a secret and was not copied")
         else:

@@ -12,17 +12,19 @@ from mathnotes.estimate import Estimate
 from mathnotes.exhibits.table import Table
 from mathnotes.problem import Mistake
 from mathnotes.publish.printed import lookup, numbers
-from mathnotes.publish.printed.after import after
+from mathnotes.publish.printed.after import NEXT_LINE, after
 from mathnotes.publish.printed.numbers import Placed
 from mathnotes.report import Report
 
+MAX_BELOW_TITLE = 3  # lines, for a number that has no words before it
 MAX_LIST = 200  # One item of a longer list would match only by chance.
 PLAIN_INDEX = re.compile(r"-?(0|[1-9]\d*)(\.\d*[1-9])?")
 AROUND_WORDS = " \t:=,;|→-–—~≈"  # what stands between printed words and their number
 
 
 class Kind(enum.Enum):
-    PRINTED = enum.auto()
+    CELL = enum.auto()
+    LINE = enum.auto()  # printed outside the tables
     COLUMN = enum.auto()  # the one value that every row has
     VARIABLE = enum.auto()
     LIST_ITEM = enum.auto()
@@ -124,9 +126,21 @@ def _in_table(report: Report, number: str, table: Table) -> Iterator[Computed]:
         heading = padded.strip()
         for row, keys in zip(table.rows, row_keys, strict=True):
             if column >= len(keys):
-                yield from in_cell(row[column], [*keys, heading], Kind.PRINTED)
+                yield from in_cell(row[column], [*keys, heading], Kind.CELL)
         if len(table.rows) > 1 and len({row[column] for row in table.rows}) == 1:
             yield from in_cell(table.rows[0][column], [heading], Kind.COLUMN)
+
+
+class _Title(NamedTuple):
+    """The last line of words above some numbers, at this `line_index`."""
+
+    words: str
+    line_index: int
+
+    def phrases_to(self, line_index: int) -> list[str]:
+        """What leads `after` from here to the start of a line close below."""
+        distance = min(line_index - self.line_index, MAX_BELOW_TITLE)
+        return [self.words, *[NEXT_LINE] * distance]
 
 
 def _in_lines(report: Report, output: str) -> Iterator[Computed]:
@@ -134,7 +148,7 @@ def _in_lines(report: Report, output: str) -> Iterator[Computed]:
     in_tables: set[int] = set()
     for table in report.tables.values():
         in_tables.update(range(*table.lines))
-    title = ""
+    title = _Title("", 0)
     for index, line in enumerate(output.split("\n")):
         if index in in_tables:
             continue
@@ -146,10 +160,10 @@ def _in_lines(report: Report, output: str) -> Iterator[Computed]:
                 labels.append(line[: placed[0].end])  # as the `n=50` of `n=50 훈련=1.000`
             unit = re.match(r"[^\W\d]*", line[each.end :])
             assert unit
-            expression = functools.partial(_after, output, title, line, placed[: count + 1])
-            yield Computed(each.number.value, Kind.PRINTED, labels, expression, each.number.text, unit[0])
+            expression = functools.partial(_after, output, title.phrases_to(index), line, placed[: count + 1])
+            yield Computed(each.number.value, Kind.LINE, labels, expression, each.number.text, unit[0])
         if _is_title(line, placed):
-            title = line.strip(AROUND_WORDS + "#[]*")
+            title = _Title(line.strip(AROUND_WORDS + "#[]*"), index)
 
 
 def _is_title(line: str, placed: Sequence[Placed]) -> bool:
@@ -157,11 +171,11 @@ def _is_title(line: str, placed: Sequence[Placed]) -> bool:
     return has_words and (not placed or line.lstrip().startswith(("=", "-", "#", "[", "*")))
 
 
-def _after(output: str, title: str, line: str, placed: Sequence[Placed]) -> str:
+def _after(output: str, from_title: list[str], line: str, placed: Sequence[Placed]) -> str:
     """The simplest call of `after` that gives the last of the `placed` numbers."""
     wanted = placed[-1].number
-    for phrases, count in _ways_to_name(title, line, placed):
-        if not all(re.search(r"[^\W\d]", phrase) for phrase in phrases):
+    for phrases, count in _ways_to_name(from_title, line, placed):
+        if not all(re.search(r"[^\W\d]|\n", phrase) for phrase in phrases):
             continue
         try:
             found = after(output, phrases, count)
@@ -175,7 +189,9 @@ def _after(output: str, title: str, line: str, placed: Sequence[Placed]) -> str:
     return ""
 
 
-def _ways_to_name(title: str, line: str, placed: Sequence[Placed]) -> Iterator[tuple[list[str], int]]:
+def _ways_to_name(
+    from_title: list[str], line: str, placed: Sequence[Placed]
+) -> Iterator[tuple[list[str], int]]:
     """The words should hold no measured number, or they would change with it. Such a number has many digits."""
     wanted = placed[-1]
     settings = 0
@@ -184,14 +200,20 @@ def _ways_to_name(title: str, line: str, placed: Sequence[Placed]) -> Iterator[t
     beginning = line[: placed[settings].start].strip(AROUND_WORDS)
     count = len(placed) - settings
 
+    nearest = ""
+    if len(placed) > 1:
+        between = line[placed[-2].end : wanted.start]
+        nearest = (
+            between.partition(" ")[2].strip(AROUND_WORDS).lstrip("(")
+        )  # Its first word ends the last number.
+
+    yield [nearest], 1
     if count == 1:
         yield [beginning], 1
-    if len(placed) > 1:
-        nearest = line[placed[-2].end : wanted.start].lstrip("%").partition(" ")[2].strip(AROUND_WORDS)
-        yield [nearest], 1
-        yield [beginning, nearest], 1
+    yield [beginning, nearest], 1
     yield [beginning], count
-    yield [title, beginning], count
+    yield [from_title[0], beginning], count
+    yield from_title, len(placed)
 
 
 def _looks_like_a_setting(placed: Placed) -> bool:

@@ -83,7 +83,7 @@ def _new_name(expression: str, taken: Collection[str]) -> str:
     if expression.endswith(".se"):
         keys.append("오차")
     keys.sort(key=lambda key: key.lstrip("-")[:1].isdecimal())
-    text = unicodedata.normalize("NFKC", " ".join(keys))
+    text = unicodedata.normalize("NFKC", " ".join(keys).replace("\\n", ""))
     stem = "_".join(re.findall(r"\w+", text))[:MAX_NAME].rstrip("_")
     if not stem.isidentifier() or keyword.iskeyword(stem):
         stem = re.sub(r"[^0-9A-Za-z가-힣_]", "", f"값_{stem}").rstrip("_")

@@ -38,11 +38,11 @@ class Verdict(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, report: Report, code: bytes) -> None:
+    def __init__(self, report: Report, code: bytes, arguments: Sequence[str]) -> None:
         self._all = sorted(computed.all_of(report), key=lambda each: each.value)
         self._values = [each.value for each in self._all]
         self._outside_lists = sorted({each.value for each in self._all if each.kind is not Kind.LIST_ITEM})
-        labels = list(_labels(report))
+        labels = [*_labels(report), *arguments]
         self._label_words = {word for label in labels for word in _words(label) if _is_mixed(word)}
         self._settings = set(_literals(code))
         for label in labels:
@@ -115,13 +115,29 @@ class Matcher:
 
 
 def _without_twins(candidates: Sequence[Computed]) -> list[Computed]:
-    """A variable that was also printed is one number, and not two that compete."""
-    printed = {each.text: each for each in candidates if each.text}
-    kept = []
+    """A number that was printed, and is also in a variable or was printed again, does not compete with itself."""
+    printed: dict[str, list[Computed]] = {}  # by their text
     for each in candidates:
-        if each.text or not any(_prints_as(each.value, text) for text in printed):
-            kept.append(each)
+        if each.text and not any(
+            _has_the_labels_of(each, earlier) for earlier in printed.get(each.text, [])[:1]
+        ):
+            printed.setdefault(each.text, []).append(each)
+    kept = [
+        each
+        for each in candidates
+        if not each.text and not any(_prints_as(each.value, text) for text in printed)
+    ]
+    for alike in printed.values():
+        kept += alike
     return kept
+
+
+def _has_the_labels_of(line: Computed, cell: Computed) -> bool:
+    """Whether a line says all that a table does of its cell, as `n=100 평균=3.14` does."""
+    if line.kind is not Kind.LINE or cell.kind is not Kind.CELL:
+        return False
+    said = " ".join(line.labels).casefold()
+    return all(_has(said, word) for word in _words(" ".join(cell.labels)))
 
 
 def _prints_as(value: float, text: str) -> bool:

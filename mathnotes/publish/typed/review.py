@@ -48,9 +48,10 @@ def _matcher(document: Document, world: World) -> Matcher:
     uri = document.source.uri
     report = world.own_report(uri)
     if report is None:
-        return Matcher(Report(), b"")
+        return Matcher(Report(), b"", [])
     job = world.plan.jobs_of(uri)[-1]
-    return Matcher(report, (world.settings.root / job.file).read_bytes())
+    code = (world.settings.root / job.file).read_bytes()
+    return Matcher(report, code, job.arguments[1:])
 
 
 def _advice(verdict: Verdict) -> str:

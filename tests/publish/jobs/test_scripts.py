@@ -74,6 +74,14 @@ def test_a_printed_frame_has_only_what_was_asked_for(project):
     assert "김" not in str(report.tables)
 
 
+def test_the_groups_of_a_frame_keep_their_labels(project):
+    report = project.script("""
+        import pandas as pd
+        print(pd.DataFrame({"arm": [0, 1, 2], "n": [2, 0, 1]}).groupby("arm").sum())
+    """)
+    assert report.values["printed"]["1"]["1"] == {"arm": 1, "n": 0}
+
+
 @pytest.mark.parametrize(
     ("code", "line", "message"),
     [

@@ -16,6 +16,9 @@ n=50 훈련=0.912 검증=0.714
 n=500 훈련=0.955 검증=0.912
 이론값: 0.707
 오차는 6.97e-04, 비는 5.9배
+[균등]
+10.8%가 넘음
+조건수=1000 경사 하강=5,032
 """
 CODE = b"runs = 30\nplot(lw=0.8)"
 
@@ -24,7 +27,7 @@ def judged(sentence):
     """What becomes of each number: the expressions offered for it, or that it is a setting."""
     report = Report(values={"best": 0.881, "ratio": 5.862, "years": 84.7})
     _keep_output(report, OUTPUT, {})
-    matcher = Matcher(report, CODE)
+    matcher = Matcher(report, CODE, ["--reps", "40"])
     document = Built({"a": sentence}).world.documents["notes/a.md"]
     verdicts = [matcher.judge(typed) for typed in finding.numbers(document)]
     return [
@@ -42,8 +45,9 @@ def judged(sentence):
         ("5.9배다.", ['after("비는")']),
         ("오차는 $7.0 \\times 10^{-4}$이다.", ['after("오차는")']),
         ("검증은 0.71이다.", ['after("n=50 훈련", "검증")']),
+        ("10.8%가 넘었다.", ['after("균등", "\\n")']),
         ("최적은 0.881이다.", ["best"]),
-        ("β=0.9로 30번 돌렸다.", ["setting", "setting"]),
+        ("β=0.9로 30번씩 40판 돌렸다.", ["setting"] * 3),
         ("$10^{-6}$ 아래, $x_{12}$, `0.707`, [글](http://a.org/0.707), 2024년이다.", []),
         ("85세다. 18세기다. 0.8이다. 0.7쯤이다. 0.71이다. 260명이다.", [""] * 6),
     ],

@@ -46,7 +46,8 @@ def _rows(
     columns = []
     for number, heading in enumerate(headings):
         columns.append([_label(heading), *_cells(frame, number, options, to_string)])
-    if options.get("index", True) and not frame.index.equals(pandas.RangeIndex(len(frame))):
+    only_counts_rows = frame.index.name is None and frame.index.identical(pandas.RangeIndex(len(frame)))
+    if options.get("index", True) and not only_counts_rows:
         index_name = tuple(name for name in frame.index.names if name)
         columns.insert(0, [_label(index_name), *map(_label, frame.index)])
     return [list(row) for row in zip(*columns, strict=False)]
