@@ -1,4 +1,4 @@
-"""Finds the figure that a note asks for: by name, by number, by file, or by a pattern over files."""
+"""Finds the figure that a note asks for: by name, by number, by file, by title, or by a pattern over files."""
 
 import dataclasses
 import posixpath
@@ -58,7 +58,21 @@ def _name(figures: Figures, wanted: str) -> str:
             raise Mistake(f"{wanted!r} fits several figures; write one of {_listed(files)}")
     if bare in figures:
         return bare
-    raise unknown("figure", bare, figures)
+    titled = with_title(figures, wanted)
+    if len(titled) > 1:
+        raise Mistake(f"{len(titled)} figures have the title {wanted!r}; name one of {', '.join(titled)}")
+    if not titled:
+        raise unknown("figure", bare, figures)
+    return titled[0]
+
+
+def title(figure: Figure) -> str:
+    """The first words of its alt text, which are its title if it has one."""
+    return figure.alt.partition(". ")[0]
+
+
+def with_title(figures: Figures, wanted: str) -> list[str]:
+    return [name for name, each in figures.items() if title(each) == wanted]
 
 
 def _saved(figures: Figures) -> dict[str, str]:

@@ -14,7 +14,7 @@ from mathnotes.publish.importing.files import composed
 from mathnotes.publish.importing.live import Draft, directive
 from mathnotes.publish.importing.pasted import GAP
 from mathnotes.publish.korean.particles import PARTICLES
-from mathnotes.report import Figure
+from mathnotes.report import Figure, choosing
 
 GAP_LINE = re.compile(rf"\*{GAP}: (?P<words>.*)\*")
 CLOSING = re.compile(r"요약|정리|연결|출처|참고")
@@ -51,23 +51,32 @@ def place(draft: Draft, figures: Mapping[str, Figure], account: Account) -> None
         names = [_saved_as(image, figures) for image in images]
         if all(names):
             blocks = [
-                directive("figure", name, _caption(image)) for name, image in zip(names, images, strict=True)
+                _directive(name, figures, _caption(image)) for name, image in zip(names, images, strict=True)
             ]
             draft.replace(token, "\n\n".join(blocks))
             placed.update(names)
 
     unplaced = {name: figure for name, figure in figures.items() if name not in placed}
     for gap, name in _matches(gaps(draft.tokens), unplaced):
-        draft.replace(gap.token, directive("figure", name, gap.words))
+        draft.replace(gap.token, _directive(name, figures, gap.words))
         placed.add(name)
     account.done += [f"placed the script's figure {name}" for name in figures if name in placed]
 
     rest = [name for name in figures if name not in placed and f"figure {name} " not in draft.original]
     if rest:
-        draft.insert([directive("figure", name, "") for name in rest], _closing_heading(draft.tokens))
+        draft.insert([_directive(name, figures, "") for name in rest], _closing_heading(draft.tokens))
         account.left.append(
             f"no clear place was found for the figure(s) {', '.join(rest)}, which stand near the end"
         )
+
+
+def _directive(name: str, figures: Mapping[str, Figure], caption: str) -> str:
+    """A figure that was only shown has a number, which one more figure would change. Its title is safer."""
+    title = choosing.title(figures[name])
+    has_own_title = choosing.with_title(figures, title) == [name] and re.fullmatch(r'[^{}"*\\]+', title)
+    if name.isdecimal() and has_own_title and not title.isdecimal():
+        name = f'"{title}"'
+    return directive("figure", name, caption)
 
 
 def gaps(tokens: Sequence[Token]) -> list[Gap]:
@@ -135,7 +144,7 @@ def _matches(all_gaps: Sequence[Gap], figures: Mapping[str, Figure]) -> list[tup
     choices = []
     for gap in all_gaps:
         fitting = [name for name in figures if _words(gap.words) and _words(gap.words) <= said[name]]
-        titled = [name for name in fitting if _words(_title(figures[name])) == _words(gap.words)]
+        titled = [name for name in fitting if _words(choosing.title(figures[name])) == _words(gap.words)]
         choices.append(titled or fitting)
 
     matches = []
@@ -147,7 +156,7 @@ def _matches(all_gaps: Sequence[Gap], figures: Mapping[str, Figure]) -> list[tup
     other_names = [name for name in figures if name not in [each for _, each in matches]]
     if len(other_gaps) == len(other_names) == 1:
         (name,) = other_names
-        if _may_be_the_same(_words(other_gaps[0].words), said[name], _words(_title(figures[name]))):
+        if _may_be_the_same(_words(other_gaps[0].words), said[name], _words(choosing.title(figures[name]))):
             matches.append((other_gaps[0], name))
     return matches
 
@@ -157,10 +166,6 @@ def _may_be_the_same(wanted: set[str], said: set[str], title: set[str]) -> bool:
     has_other_number = any(word[0].isdecimal() for word in wanted - said)
     differs_in_one_word = len(wanted & title) >= 2 and len(wanted - title) == len(title - wanted) == 1
     return len(wanted & said) >= max(len(wanted) / 2, 1) and not has_other_number and not differs_in_one_word
-
-
-def _title(figure: Figure) -> str:
-    return figure.alt.partition(". ")[0]
 
 
 def _words(text: str) -> set[str]:

@@ -133,6 +133,7 @@ def test_a_figure_or_a_table_is_placed_only_on_one_clear_match(project):
         import matplotlib.pyplot as plt
         for name, title in ("small", "작은 학습률의 손실"), ("many", "표본 1,000개의 분포"), ("var", ""):
             plt.figure(); plt.plot([1]); plt.title(title); plt.savefig(name)
+        plt.figure(); plt.plot([1]); plt.title("보여만 준 것"); plt.gcf().show()
         print({own!r})
         """,
     )
@@ -140,6 +141,7 @@ def test_a_figure_or_a_table_is_placed_only_on_one_clear_match(project):
     note = note_text(project, "a")
     assert re.findall(r"figure (\w+) }}\n: (.*)", note) == [("many", "표본 1000개의 분포")]
     assert '| 가 | 0.50 |\n| 나 | 0.70 |\n\n{{ table "방법" }}' in note and "{{ figure small }}" in note
+    assert '{{ figure "보여만 준 것" }}' in note and "a.md:" not in said
     assert said.count("no one figure clearly fits") == 3 and "is not clearly the same" in said
 
 
