@@ -5,7 +5,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,10 +14,12 @@ import yaml
 from mathnotes.problem import Mistake, Problem
 from mathnotes.publish import syntax
 from mathnotes.publish.contents import Contents
-from mathnotes.publish.importing import companions, figures, pasted, run_line, sources, tables
+from mathnotes.publish.importing import arrivals, companions, figures, pasted, run_line, sources, tables
 from mathnotes.publish.importing.account import Account
-from mathnotes.publish.importing.addresses import Mover
+from mathnotes.publish.importing.addresses import Destinations, Mover
+from mathnotes.publish.importing.arrivals import Arrival
 from mathnotes.publish.importing.companions import Placer
+from mathnotes.publish.importing.dialects import jupyter
 from mathnotes.publish.importing.files import Batch
 from mathnotes.publish.importing.live import Draft
 from mathnotes.publish.importing.sources import Found, Sources
@@ -81,11 +83,16 @@ def bring(project: Project, paths: Sequence[Path], script: Path | None) -> list[
 
     contents = Contents(project)
     titles = _titles(contents, items)
+    destinations = Destinations([_arrival(item) for item in items])
+    _foresee_places(items, runs, destinations, project)
     placer = Placer()
+    written = [item for item in items if not sources.is_pasted(item.origin)]
+    arrivals.convert([destinations.of(item.origin) for item in written])
     for item in items:
         if item.job:
             _place_code(item, runs[item.job.name], placer, project)
-        _write(item, titles, project)
+        destinations.of(item.origin).target = item.target
+        _write(item, _converted(item, titles, destinations), project)
     _list_mistakes(contents, [item for item in items if item.is_imported])
     return all_items
 
@@ -136,6 +143,8 @@ def _pass_over(item: Item, reason: str) -> None:
 def _plan_job(item: Item, given: Path | None, found: Sources, project: Project) -> None:
     seed = project.options.seed
     time_limit = project.options.time_limit
+    if item.target.suffix == sources.NOTEBOOK:
+        item.text = jupyter.with_tags(item.text, item.account)
     if item.is_lab:
         uri = path_from(project.docs, item.target)
         origin = item.origin.resolve()
@@ -184,6 +193,11 @@ def _titles(contents: Contents, items: Sequence[Item]) -> dict[str, Path]:
     return titles
 
 
+def _arrival(item: Item) -> Arrival:
+    is_draft = _has_failed(item) and not item.is_lab
+    return Arrival(item.origin.resolve(), item.target, item.text, item.account, is_draft)
+
+
 def _has_failed(item: Item) -> bool:
     return isinstance(item.outcome, Problem)
 
@@ -193,6 +207,19 @@ def _title(item: Item) -> str:
         return pasted.title(item.text)
     heading = re.search(r"^# +(.*)", item.text, re.MULTILINE)
     return heading[1] if heading else item.target.stem
+
+
+def _foresee_places(
+    items: Sequence[Item], runs: Mapping[str, Finished], destinations: Destinations, project: Project
+) -> None:
+    """A lab may have to move to lie beside its data, and a page that is written before it has to know where."""
+    placer = Placer()
+    batch = Batch()
+    for item in items:
+        if item.job and item.is_lab:
+            trial = dataclasses.replace(item, account=Account(), batch=batch)
+            _place_code(trial, runs[item.job.name], placer, project)
+            destinations.of(item.origin).target = trial.target
 
 
 def _place_code(item: Item, run: Finished, placer: Placer, project: Project) -> None:
@@ -206,8 +233,8 @@ def _place_code(item: Item, run: Finished, placer: Placer, project: Project) -> 
         item.target = placer.place_lab(needs, item.target, item.batch)
 
 
-def _write(item: Item, titles: Mapping[str, Path], project: Project) -> None:
-    item.batch.add(item.target, _converted(item, titles).encode())
+def _write(item: Item, text: str, project: Project) -> None:
+    item.batch.add(item.target, text.encode())
     try:
         created = item.batch.write()
     except OSError as error:
@@ -217,18 +244,16 @@ def _write(item: Item, titles: Mapping[str, Path], project: Project) -> None:
     item.is_imported = True
 
 
-def _converted(item: Item, titles: Mapping[str, Path]) -> str:
-    mover = Mover(item.origin.resolve().parent, item.target.parent, item.batch, item.account)
-    if item.target.suffix == sources.NOTEBOOK:
-        return _with_cells_changed(item.text, mover.move)
-    text = item.text
+def _converted(item: Item, titles: Mapping[str, Path], destinations: Destinations) -> str:
     is_pasted = sources.is_pasted(item.origin)
     if is_pasted:
-        text = pasted.to_markdown(text, _PathsFrom(item.target, titles), item.account)
+        text = pasted.to_markdown(item.text, _PathsFrom(item.target, titles), item.account)
+    else:
+        text = Mover(destinations.of(item.origin), destinations, item.batch).moved()
     if item.script:
         text = _with_script(item, item.script, text)
     if not is_pasted:
-        return mover.move(text)
+        return text
     for gap in figures.gaps(syntax.parse(text)):
         item.account.left.append(
             f"no one figure clearly fits {gap.words}; put its {{{{ figure }}}} line there"
@@ -253,21 +278,6 @@ class _PathsFrom(Mapping[str, str]):
 
     def __len__(self) -> int:
         return len(list(iter(self)))
-
-
-def _with_cells_changed(notebook: str, change: Callable[[str], str]) -> str:
-    """Changes each Markdown cell. A notebook that needs no change keeps its bytes."""
-    whole = json.loads(notebook)
-    is_changed = False
-    for cell in whole.get("cells", []):
-        source = "".join(cell.get("source", ""))
-        changed = change(source) if cell.get("cell_type") == "markdown" else source
-        if changed != source:
-            cell["source"] = changed.splitlines(keepends=True)
-            is_changed = True
-    if not is_changed:
-        return notebook
-    return json.dumps(whole, ensure_ascii=False, indent=1) + "\n"
 
 
 def _with_script(item: Item, script: Path, text: str) -> str:
