@@ -65,6 +65,8 @@ def bare(anchor: str) -> str:
 
 
 def _in_our_markdown(arrival: Arrival, conversion: Conversion) -> str:
+    if arrival.target.suffix != NOTEBOOK:
+        conversion.file_stem = arrival.target.stem
     return arrival.changed(lambda markdown: dialects.convert(markdown, conversion))
 
 

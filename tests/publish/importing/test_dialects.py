@@ -166,3 +166,17 @@ def test_a_notebook_comes_in_with_its_markup_its_nan_and_the_links_to_it(project
     assert "tagged allow-nan" in done.stdout
     project.build()
     assert 'b/#b"' in project.page("notes/a")
+
+
+def test_kramdown_makes_a_sign_between_letters_bold(tmp_path):
+    imported = Imported(tmp_path, {"_posts/a.md": "---\nlayout: post\n---\nA**+**B, **가**와 **나**"})
+    assert imported.words() == "A+B, 가와 나"
+    assert "**가**와 **나**" in imported.texts["a"]
+
+
+def test_a_note_of_obsidian_is_titled_by_its_file_name(tmp_path):
+    imported = Imported(
+        tmp_path, {"군.md": "# 준비\n\n[[집합]]\n\n# 정의\n\n## 예", "a.md": "# 가\n\n[[군#예]]"}
+    )
+    assert imported.built.world.title("notes/군.md") == "군"
+    assert imported.built.world.title("notes/a.md") == "가"

@@ -12,6 +12,8 @@ Kind = Literal["식", "그림", "표", "other"]
 
 MAX_QUOTED = 60  # characters
 HEADING = r"\#{1,6} [ ]+ (?P<title> [^\n]*? ) (?: [ ]+ \#+ )? [ ]*"  # for a verbose pattern
+H1 = re.compile(r"^# ", re.MULTILINE)
+HEADING_MARKS = re.compile(r"^#{1,5}(?= )", re.MULTILINE)
 LINK = re.compile(r"\[([^][]*)\]\([^()]*\)")
 
 
@@ -34,6 +36,7 @@ class Conversion:
     account: Account = field(default_factory=Account)
     find: Callable[[str], Label | None] = lambda _: None
     variables: Mapping[str, str] | None = None
+    file_stem: str = ""  # empty for a notebook, whose cells come one by one
     labels: dict[str, Label] = field(default_factory=dict)
     mask: Mask = field(default_factory=Mask)
 
@@ -84,7 +87,16 @@ class Conversion:
         return self.mask.hide(re.sub(r"[][\\*$<{`]|(?<!\w)_", r"\\\g<0>", text))
 
 
+def under_title(text: str, title: str) -> str:
+    """For a tool that shows the title by itself, so that headings of the first level are sections below it."""
+    if not title or not H1.search(text) or text.lstrip().startswith(f"# {title}\n"):
+        return text
+    sections = HEADING_MARKS.sub(r"#\g<0>", text).lstrip("\n")
+    blank_lines = "\n\n" if text.startswith("\n") else ""
+    return f"{blank_lines}# {title}\n\n{sections}"
+
+
 def callout(header: str, body: Sequence[str]) -> list[str]:
     """The lines of a box, with a blank line on either side."""
     text = "\n".join([header.rstrip(), "", *body]).strip("\n")
-    return ["", *(f"> {line}".rstrip(" ") if not line else f"> {line}" for line in text.split("\n")), ""]
+    return ["", *(f"> {line}" if line else ">" for line in text.split("\n")), ""]

@@ -2,7 +2,7 @@
 
 import re
 
-from mathnotes.publish.importing.dialects.conversion import Conversion
+from mathnotes.publish.importing.dialects.conversion import Conversion, under_title
 from mathnotes.publish.importing.dialects.masking import ANY_MARK, FORMULA
 from mathnotes.publish.syntax.rules.attributes import ATTRIBUTE_LIST
 
@@ -32,8 +32,8 @@ ESCAPED_DELIMITERS = re.compile(
     r"\\\\\((?P<inline>[^\n]+?)\\\\\)|(?<!\S)\\\\\[(?P<display>.+?)\\\\\]", re.DOTALL
 )
 ESCAPE = re.compile(r"\\([\\_*|{}\[\]])")
-H1 = re.compile(r"^# ", re.MULTILINE)
-HEADING_MARKS = re.compile(r"^#{1,5}(?= )", re.MULTILINE)
+BOLD = re.compile(r"\*\*(?P<text>[^\s*](?:[^*\n]*[^\s*])?)\*\*")
+SIGN_AGAINST_LETTER = re.compile(r"[A-Za-z0-9]\*\*[^\w\s*]|[^\w\s*]\*\*[A-Za-z0-9]")
 
 
 def before_markdown(text: str, conversion: Conversion) -> str:
@@ -56,7 +56,16 @@ def convert(text: str, conversion: Conversion) -> str:
         return text
     text = ESCAPED_DELIMITERS.sub(lambda found: _with_dollars(found, conversion), text)
     _list_escapes_in_formulas(text, conversion)
-    return _under_title(text, conversion.variables.get("page.title", ""))
+    text = BOLD.sub(_bold, text)
+    return under_title(text, conversion.variables.get("page.title", ""))
+
+
+def _bold(found: re.Match[str]) -> str:
+    """In `A**+**B` kramdown sees bold, and CommonMark sees four stars."""
+    with_neighbours = found.string[max(found.start() - 1, 0) : found.end() + 1]
+    if SIGN_AGAINST_LETTER.search(with_neighbours):
+        return f"<strong>{found['text']}</strong>"
+    return found[0]
 
 
 def _fenced(found: re.Match[str]) -> str:
@@ -125,11 +134,3 @@ def _list_escapes_in_formulas(text: str, conversion: Conversion) -> None:
         formula = conversion.mask.uncover(mark)
         if re.match(r"\$[^$].*?(\\[|_*]|\\\\[{}])", formula):
             conversion.leave(f"kramdown took a backslash out of {formula[:60]}; here it is read as TeX")
-
-
-def _under_title(text: str, title: str) -> str:
-    """The layout showed the title, so headings of the first level are sections below it."""
-    if not title or not H1.search(text) or text.lstrip().startswith(f"# {title}\n"):
-        return text
-    sections = HEADING_MARKS.sub(r"#\g<0>", text)
-    return f"\n\n# {title}\n\n{sections.lstrip(chr(10))}"

@@ -2,7 +2,7 @@
 
 import re
 
-from mathnotes.publish.importing.dialects.conversion import Conversion
+from mathnotes.publish.importing.dialects.conversion import H1, Conversion, under_title
 from mathnotes.publish.syntax.rules.links import IMAGE_FILE, WIKILINK
 
 
@@ -14,4 +14,7 @@ def convert(text: str, conversion: Conversion) -> str:
         conversion.leave(f"{found[0]} cannot be shown in place, and became a link")
         return found[0].removeprefix("!")
 
+    # Obsidian's title is the file's name. A note with one heading of the first level has it for a title.
+    if WIKILINK.search(text) and len(H1.findall(text)) > 1:
+        text = under_title(text, conversion.file_stem)
     return WIKILINK.sub(as_link, text)
