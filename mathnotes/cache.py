@@ -5,6 +5,8 @@ import hashlib
 import os
 from pathlib import Path
 
+from mathnotes import atomic
+
 ROOT = Path(__file__).resolve().parent.parent
 LIMIT = 256 * 2**20  # bytes, for each kind of entry
 
@@ -51,14 +53,9 @@ def read(path: Path) -> bytes | None:
 
 def write(path: Path, payload: bytes) -> None:
     """Replace the entry in one step. A cache that cannot be written only costs time."""
-    partial = path.with_name(f"{path.name}.{os.urandom(8).hex()}.partial")
     with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with atomic.replacing(path) as partial:
             partial.write_bytes(_checksum(path, payload) + b"\n" + payload)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
         _prune(path)
 
 
@@ -81,4 +78,4 @@ def _prune(newest: Path) -> None:
 
 def _is_ours(path: Path) -> bool:
     """Whether `write` made this file. The user chooses the folder, so it may hold other files too."""
-    return path.suffix == ".partial" or read(path) is not None
+    return path.suffix == atomic.SUFFIX or read(path) is not None

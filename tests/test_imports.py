@@ -15,7 +15,7 @@ PUBLISH = """
     project contents running typed checking freezing importing plugin
 """
 BELOW_PUBLISH = """
-    arguments cache problem numerals margins estimate exercises kernels stats bandits rl mcts
+    arguments atomic cache problem numerals margins estimate exercises kernels stats bandits rl mcts
     exhibits hangul figures report comparison
 """
 LAYERS = [*BELOW_PUBLISH.split(), *PUBLISH.split(), "cli", "__main__"]

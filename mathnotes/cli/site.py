@@ -46,8 +46,12 @@ def check(notes: Sequence[str], seeds: int, *, fix: bool) -> None:
     from mathnotes.publish import checking
 
     checked = checking.check(Project.here("check", _announce), notes, seeds, fix=fix)
-    for file, count in checked.fixed.items():
-        click.echo(f"{file}: made {count} number(s) live")
+    for reference in checked.fixed:
+        click.echo(str(reference))
+    if checked.fixed:
+        click.echo(
+            f"made {len(checked.fixed)} number(s) live; see that each is the one that its sentence means"
+        )
     for remark in checked.remarks:
         click.echo(str(remark))
     if checked.fixable and not fix:

@@ -8,18 +8,22 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
+from mathnotes import atomic
 from mathnotes.problem import Problem
 from mathnotes.publish.contents import Contents, named_pages
 from mathnotes.publish.project import Project
 from mathnotes.publish.read.document import Document
 from mathnotes.publish.read.reading import read
 from mathnotes.publish.read.source import decode
+from mathnotes.publish.render.asking import Asking
+from mathnotes.publish.render.drawing import render
 from mathnotes.publish.render.luck import Mark
 from mathnotes.publish.render.page import Page
 from mathnotes.publish.render.world import World
-from mathnotes.publish.site import Rendered
 from mathnotes.publish.typed import fixing
+from mathnotes.publish.typed.fixing import Fix
 from mathnotes.publish.typed.review import review
 
 UNSEEN = re.compile(
@@ -29,25 +33,22 @@ UNSEEN = re.compile(
 
 @dataclass
 class Checked:
-    """`remarks` fail no build. `marks` are of the claims that hold, and `fixed` counts references by file."""
+    """`remarks` fail no build. `marks` are of the claims that hold, and `fixed` tells of each new reference."""
 
     remarks: list[Problem] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     marks: list[Mark] = field(default_factory=list)
-    fixed: dict[str, int] = field(default_factory=dict)
+    fixed: list[Problem] = field(default_factory=list)
     typed: int = 0  # how many of the remarks are typed numbers
     fixable: int = 0
     settings: int = 0
 
 
-@dataclass
-class _Edit:
-    """A note with `count` references written in. `before` is its file as it was read."""
+class _Edit(NamedTuple):
+    """A note with references written in."""
 
     document: Document
-    before: bytes
-    after: bytes
-    count: int
+    content: bytes
 
 
 def check(project: Project, notes: Sequence[str], seeds: int, *, fix: bool = False) -> Checked:
@@ -59,7 +60,7 @@ def check(project: Project, notes: Sequence[str], seeds: int, *, fix: bool = Fal
     uris = [document.source.uri for document in chosen]
     checked = Checked()
     if fix:
-        rendered = _fix(contents, rendered, uris, checked)
+        rendered = contents.site.render(_fix(rendered.world, uris, project, checked))
 
     world = rendered.world
     outcomes: list[object] = [world.result(job.name) for job in world.plan.jobs]
@@ -85,50 +86,60 @@ def _chosen(notes: Sequence[str], world: World) -> list[Document]:
     return list(dict.fromkeys(chosen))
 
 
-def _fix(contents: Contents, before: Rendered, uris: Sequence[str], checked: Checked) -> Rendered:
-    """Each note is drawn again with its references, and is written only if its page then reads the same."""
-    world = before.world
-    edits = {}
+def _fix(world: World, uris: Sequence[str], project: Project, checked: Checked) -> World:
+    """Writes the references into the notes. Returns the World with those notes as they now are."""
+    edited = {}
     for uri in uris:
-        edit = _edit(world.documents[uri], world, contents.project)
-        if edit:
-            edits[uri] = edit
-    after = contents.site.render(_with_edits(world, edits))
+        document = world.documents[uri]
+        fixes = review(document, world).fixes
+        if not fixes:
+            continue
+        source = document.source
+        content = source.path.read_bytes()
+        if not decode(content, source.file).endswith(document.text.lstrip("\n")):
+            checked.remarks.append(Problem(source.file, 1, "not fixed, since it was saved during the check"))
+            continue
 
-    for uri, edit in list(edits.items()):
-        source = edit.document.source
-        if (
-            _as_read(after.pages[uri]) == _as_read(before.pages[uri])
-            and source.path.read_bytes() == edit.before
-        ):
-            _replace(source.path, edit.after)
-            checked.fixed[source.file] = edit.count
-        else:
-            checked.remarks.append(Problem(source.file, 1, "not fixed, since its page would read otherwise"))
-            del edits[uri]
-    return contents.site.render(_with_edits(world, edits))
-
-
-def _edit(document: Document, world: World, project: Project) -> _Edit | None:
-    source = document.source
-    fixes = review(document, world).fixes
-    report = world.own_report(source.uri)
-    if not fixes or not report:
-        return None
-    content = source.path.read_bytes()
-    text = decode(content, source.file)
-    if not text.endswith(document.text.lstrip("\n")):  # It was saved while its script ran.
-        return None
-    text = fixing.fixed(document, text, fixes, [*report.values, *report.omitted])
-    if b"\r\n" in content:
-        text = text.replace("\n", "\r\n")
-    edited = text.encode("utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8")
-    return _Edit(read(source, edited, project.options.macros), content, edited, len(fixes))
-
-
-def _with_edits(world: World, edits: dict[str, _Edit]) -> World:
-    edited = {uri: edit.document for uri, edit in edits.items()}
+        note = _Note(document, content, world, project)
+        edit = note.edit(fixes)
+        if edit is None:  # Some reference would change the page, as by the particle after a formula.
+            fixes = [fix for fix in fixes if note.edit([fix])]
+            edit = note.edit(fixes)
+        if edit and fixes:
+            _replace(source.path, edit.content)
+            edited[uri] = edit.document
+            checked.fixed += [_done(document, fix) for fix in fixes]
     return dataclasses.replace(world, documents={**world.documents, **edited})
+
+
+def _done(document: Document, fix: Fix) -> Problem:
+    return document.problem(fix.typed.line, f"{fix.typed.text} is now {fix.match.expression()}")
+
+
+class _Note:
+    """A note as it was read from `content`, and as it was drawn."""
+
+    def __init__(self, document: Document, content: bytes, world: World, project: Project) -> None:
+        self._document = document
+        self._content = content
+        self._world = world
+        self._macros = project.options.macros
+        self._as_read = _as_read(render(document, Asking(world)))
+
+    def edit(self, fixes: Sequence[Fix]) -> _Edit | None:
+        """None unless the page reads just the same with these references."""
+        source = self._document.source
+        report = self._world.own_report(source.uri)
+        assert report
+        text = decode(self._content, source.file)
+        text = fixing.fixed(self._document, text, fixes, [*report.values, *report.omitted])
+        if b"\r\n" in self._content:
+            text = text.replace("\n", "\r\n")
+        content = text.encode("utf-8-sig" if self._content.startswith(codecs.BOM_UTF8) else "utf-8")
+        document = read(source, content, self._macros)
+        if _as_read(render(document, Asking(self._world))) != self._as_read:
+            return None
+        return _Edit(document, content)
 
 
 def _as_read(page: Page) -> tuple[str, int]:
@@ -138,12 +149,6 @@ def _as_read(page: Page) -> tuple[str, int]:
 
 
 def _replace(path: Path, content: bytes) -> None:
-    """In one step, so that a full disk cannot leave half a note."""
-    path = path.resolve()
-    partial = path.with_name(f".{path.name}.partial")
-    try:
+    with atomic.replacing(path.resolve()) as partial:
         partial.write_bytes(content)
         shutil.copymode(path, partial)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

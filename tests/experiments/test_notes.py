@@ -13,7 +13,7 @@ from mathnotes.publish import syntax
 from mathnotes.publish.contents import Contents
 from mathnotes.publish.jobs import job
 from mathnotes.publish.render.claims import compare, comparisons
-from mathnotes.publish.render.values import Scope
+from mathnotes.publish.render.values import Named, Scope
 from tests.support import NOTES, ROOT, Project, left_by_the_build, needs, words
 
 pytestmark = needs()
@@ -50,7 +50,7 @@ def test_a_comparison_fails_when_its_policies_results_are_swapped(reports, slug,
     for value in (value for report in swapped.values() for value in report.values.values()):
         if isinstance(value, dict) and {a, b} <= value.keys():
             value[a], value[b] = value[b], value[a]
-    scope = Scope(lambda name: (slug, swapped[job.slug(name or slug)], ""))
+    scope = Scope(lambda name: Named(slug, swapped[job.slug(name or slug)], "", {}), {})
     parts = [
         part
         for claim in tokens(slug, "claim")

@@ -4,61 +4,34 @@ import dataclasses
 import json
 import os
 import re
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-
-import yaml
 
 from mathnotes.problem import Mistake, Problem
 from mathnotes.publish import syntax
 from mathnotes.publish.contents import Contents
-from mathnotes.publish.importing import arrivals, companions, figures, pasted, run_line, sources, tables
+from mathnotes.publish.importing import arrivals, companions, figures, pasted, run_line, sources
 from mathnotes.publish.importing.account import Account
 from mathnotes.publish.importing.addresses import Destinations, Mover
 from mathnotes.publish.importing.arrivals import Arrival
 from mathnotes.publish.importing.companions import Placer
 from mathnotes.publish.importing.dialects import jupyter
 from mathnotes.publish.importing.files import Batch
-from mathnotes.publish.importing.live import Draft
+from mathnotes.publish.importing.item import Item
+from mathnotes.publish.importing.scripted import with_script
 from mathnotes.publish.importing.sources import Found, Sources
 from mathnotes.publish.jobs import job as jobs
 from mathnotes.publish.jobs.computing import finish
-from mathnotes.publish.jobs.job import Job, Outcome
 from mathnotes.publish.jobs.paths import path_from
 from mathnotes.publish.jobs.plan import plan
 from mathnotes.publish.jobs.process import Finished
 from mathnotes.publish.link.linking import Linked
 from mathnotes.publish.project import Project
-from mathnotes.publish.read import outline
-from mathnotes.publish.read.front_matter import FRONT_MATTER
+from mathnotes.publish.read import front_matter, outline
 from mathnotes.publish.read.reading import read
 from mathnotes.publish.read.source import Source, decode
-from mathnotes.publish.render.directives import NOT_FINITE
 from mathnotes.publish.render.world import short
 from mathnotes.publish.site import made_files
-from mathnotes.report import Report
-
-
-@dataclass
-class Item:
-    """One file on its way from `origin` to `target`. A file that `is_data` was found in a folder, and is no note."""
-
-    origin: Path
-    target: Path
-    in_folder: bool
-    account: Account = field(default_factory=Account)
-    batch: Batch = field(default_factory=Batch)
-    text: str = ""
-    script: Path | None = None  # where it lies, and later where it goes
-    arguments: list[str] = field(default_factory=list)
-    job: Job | None = None
-    code: str = ""  # that the job runs
-    outcome: Outcome | None = None
-    is_lab: bool = False
-    is_data: bool = False
-    is_imported: bool = False
 
 
 def bring(project: Project, paths: Sequence[Path], script: Path | None) -> list[Item]:
@@ -127,10 +100,11 @@ def _text_of(item: Item) -> str:
     if item.target.suffix != sources.NOTEBOOK:
         return text
     try:
-        is_notebook = isinstance(json.loads(text), dict)
+        whole = json.loads(text)
     except json.JSONDecodeError as error:
         raise Problem(str(item.origin), error.lineno, f"this is no notebook: {error.msg}") from None
-    if not is_notebook:
+    cells = whole.get("cells") if isinstance(whole, dict) else None
+    if not isinstance(cells, list) or not all(isinstance(cell, dict) for cell in cells):
         raise Problem(str(item.origin), 1, "this is no notebook")
     return text
 
@@ -156,13 +130,21 @@ def _plan_job(item: Item, given: Path | None, found: Sources, project: Project) 
         item.code = "\n".join(cell.code for cell in document.cells)
         return
 
+    fields = front_matter.split(item.text)[0].fields
+    if "experiment" in fields:
+        return
     try:
-        item.script = given.resolve() if given else found.script_of(item.origin, item.text)
+        item.script = (
+            given.resolve() if given else found.script_of(item.origin, item.text, fields.get("script", ""))
+        )
     except Mistake as mistake:
         item.account.left.append(str(mistake))
     if item.script:
         line = run_line.find(item.text)
-        item.arguments = line.arguments if line else []
+        if "arguments" in fields:
+            item.arguments = front_matter.arguments(fields)
+        elif line:
+            item.arguments = line.arguments
         item.job = jobs.script(project.name(item.script), seed, time_limit, item.arguments)
         item.code = item.script.read_text(encoding="utf-8", errors="replace")
 
@@ -251,7 +233,7 @@ def _converted(item: Item, titles: Mapping[str, Path], destinations: Destination
     else:
         text = Mover(destinations.of(item.origin), destinations, item.batch).moved()
     if item.script:
-        text = _with_script(item, item.script, text)
+        text = with_script(item, item.script, text)
     if not is_pasted:
         return text
     for gap in figures.gaps(syntax.parse(text)):
@@ -278,42 +260,6 @@ class _PathsFrom(Mapping[str, str]):
 
     def __len__(self) -> int:
         return len(list(iter(self)))
-
-
-def _with_script(item: Item, script: Path, text: str) -> str:
-    front = FRONT_MATTER.match(text)
-    own_fields = front["yaml"] if front else ""
-    body = text[front.end() :] if front else f"\n\n{text}"
-    fields: dict[str, str | bool] = {"script": path_from(item.target.parent, script)}
-    if item.arguments:
-        fields["arguments"] = shlex.join(item.arguments)
-
-    if isinstance(item.outcome, Report):
-        draft = Draft(_without_run_line(body))
-        shown = tables.place(draft, item.outcome, item.account)
-        figures.place(draft, item.outcome.figures, item.account)
-        body = draft.text()
-        if any(any(map(NOT_FINITE.fullmatch, row)) for table in shown for row in table.rows):
-            fields["allow_nan"] = True
-    else:
-        fields["draft"] = True
-        item.account.left.append(f"the note is a draft, since its script failed: {item.outcome}")
-
-    for name in list(fields):
-        if name == "script":
-            own_fields = re.sub(r"^script:.*\n", "", own_fields, flags=re.MULTILINE)
-        elif re.search(rf"^{name}:", own_fields, re.MULTILINE):
-            del fields[name]
-    added = yaml.safe_dump(fields, allow_unicode=True, sort_keys=False, width=1_000_000)
-    return f"---\n{own_fields}{added}---{body}"
-
-
-def _without_run_line(text: str) -> str:
-    """The page says by itself how to run the script, so the author's line becomes a comment."""
-    line = run_line.find(text)
-    if not line or text[line.start - 1] != "\n":
-        return text
-    return f"{text[: line.start]}%% {text[line.start : line.end]} %%{text[line.end :]}"
 
 
 def _list_mistakes(contents: Contents, items: Sequence[Item]) -> None:

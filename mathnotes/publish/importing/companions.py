@@ -6,6 +6,7 @@ C code reads, and those that a failed run never reached.
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -43,7 +44,8 @@ class Needs:
 def needs_of(main: Path, code: str, run: Finished, account: Account) -> Needs:
     needs = Needs(main)
     opened = {Path(path) for path in run.inputs if os.path.isfile(path)}
-    opened = {path for path in opened if not path.is_relative_to(cache.ROOT / "mathnotes")}
+    for installed in cache.ROOT / "mathnotes", Path(sys.prefix).resolve():
+        opened = {path for path in opened if not path.is_relative_to(installed)}
     named = _named_by(code, main.parent, needs)
     if isinstance(run.outcome, Problem):
         named |= _imported_by(code, main.parent, needs)
@@ -56,7 +58,7 @@ def needs_of(main: Path, code: str, run: Finished, account: Account) -> Needs:
                 account.left.append(
                     f"the code reads {path}, which was not copied; another machine will miss it"
                 )
-        elif path.name.startswith("."):
+        elif _is_hidden(path, main):
             account.left.append(f"the code reads {path}, which may be a secret and was not copied")
         else:
             needs.files.add(path)
@@ -118,6 +120,12 @@ def _holds_only_copies(folder: Path, base: Path) -> bool:
         if path.is_file() and not is_own and not are_alike(path, base / path.relative_to(folder)):
             return False
     return True
+
+
+def _is_hidden(path: Path, main: Path) -> bool:
+    """Whether the way from the code leads to a hidden file, or through a hidden folder."""
+    steps = Path(os.path.relpath(path, main.parent)).parts
+    return any(step.startswith(".") and step != os.pardir for step in steps)
 
 
 def _is_near(path: Path, main: Path) -> bool:

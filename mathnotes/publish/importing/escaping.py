@@ -10,6 +10,7 @@ KEPT = re.compile(
       `[^`\n]+`
     | \$\$ .+? \$\$
     | (?<!\d) \$ [^$\n]+ \$ (?!\d)      # but not $5 or 9$
+    | \$ \\ [^$\n]+ \$                  # which no command starts
     | https?:// [!-~]+
     )""",
     re.VERBOSE,

@@ -11,13 +11,13 @@ from markdown_it.token import Token
 
 from mathnotes.publish.importing.account import Account
 from mathnotes.publish.importing.files import composed
-from mathnotes.publish.importing.live import Draft, directive
+from mathnotes.publish.importing.live import Draft, directive, paragraphs
 from mathnotes.publish.importing.pasted import GAP
 from mathnotes.publish.korean.particles import PARTICLES
 from mathnotes.report import Figure, choosing
 
 GAP_LINE = re.compile(rf"\*{GAP}: (?P<words>.*)\*")
-CLOSING = re.compile(r"요약|정리|연결|출처|참고")
+AFTER_FIGURES = re.compile(r"요약|결론|연결|출처|참고|부록")  # in the headings that end a note
 SIZE_IN_ALT = re.compile(r"\|\s*\d+(x\d+)?$")
 WORD = re.compile(r"\d+(?:\.\d+)?|[a-z]+|[^\W\d_a-z]+")
 ENDING = re.compile(rf"(?<=.)(?:별|{'|'.join(PARTICLES)})$")
@@ -81,23 +81,16 @@ def _directive(name: str, figures: Mapping[str, Figure], caption: str) -> str:
 
 def gaps(tokens: Sequence[Token]) -> list[Gap]:
     found = []
-    for token in _paragraphs(tokens):
+    for token in paragraphs(tokens):
         gap = GAP_LINE.fullmatch(token.content)
         if gap:
             found.append(Gap(token, gap["words"]))
     return found
 
 
-def _paragraphs(tokens: Sequence[Token]) -> Iterator[Token]:
-    """The text of those at the top level."""
-    for before, token in itertools.pairwise(tokens):
-        if before.type == "paragraph_open" and not before.level:
-            yield token
-
-
 def _closing_heading(tokens: Sequence[Token]) -> Token | None:
     for opener, text in itertools.pairwise(tokens):
-        if opener.type == "heading_open" and opener.tag == "h2" and CLOSING.search(text.content):
+        if opener.type == "heading_open" and opener.tag == "h2" and AFTER_FIGURES.search(text.content):
             return opener
     return None
 
@@ -107,7 +100,7 @@ def _closing_heading(tokens: Sequence[Token]) -> Token | None:
 
 def _rows_of_images(tokens: Sequence[Token]) -> Iterator[tuple[Token, list[Token]]]:
     """Each paragraph that has nothing but images."""
-    for token in _paragraphs(tokens):
+    for token in paragraphs(tokens):
         images = [child for child in token.children or () if child.type == "image"]
         others = [child for child in token.children or () if child.type not in ("image", "attributes")]
         if images and not any(child.content.strip() or child.nesting for child in others):

@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
+from mathnotes import atomic
+
 
 class Batch:
     """Each file is given by its content, or by the path of the file to copy."""
@@ -76,13 +78,8 @@ def _create(path: Path, content: bytes | Path) -> None:
     """The file gets its name only when it is whole, so not even a killed import leaves half of one."""
     if os.path.lexists(path):
         raise FileExistsError(f"{path} already exists")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.getpid()}.partial")
-    try:
+    with atomic.replacing(path) as partial:
         if isinstance(content, Path):
             shutil.copyfile(content, partial)
         else:
             partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

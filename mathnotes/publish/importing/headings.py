@@ -14,7 +14,8 @@ NUMBERED = re.compile(
     """,
     re.VERBOSE,
 )
-CLOSING = re.compile(r"[가-힣 ]{0,8}(?:요약|정리|결론|연결|출처|참고|문헌|자료|문제|부록)")
+CLOSING_WORDS = ("요약", "정리", "결론", "연결", "출처", "참고", "문헌", "자료", "문제", "부록")
+CLOSING = re.compile(rf"[가-힣 ]{{0,8}}(?:{'|'.join(CLOSING_WORDS)})")
 NOUN_PHRASE = re.compile(r"[가-힣][가-힣 ]{0,14}(?<![다요까자면는은])")
 ENDS_A_SENTENCE = re.compile(r"[.?!:][)”’\"']?$")
 GOES_ON = re.compile(r"(?:[.!:;,]|[은는을를고며서에의면와과로])$")
@@ -31,18 +32,24 @@ def levels(lines: Sequence[str], is_text: Sequence[bool]) -> dict[int, int]:
     for index, line in enumerate(lines):
         if not is_text[index] or index in found or line[0].isspace() or NUMBERED.fullmatch(line):
             continue
-        neighbours = [
-            each for each in (index - 1, index + 1) if 0 <= each < len(lines) and lines[each].strip()
-        ]
-        text_neighbours = [lines[each] for each in neighbours if is_text[each] and each not in found]
-        stands_apart = all(map(_is_set_apart, text_neighbours))
-        if (CLOSING.fullmatch(line) and (stands_apart or len(line) == 2)) or (
-            not neighbours and not has_numbers and NOUN_PHRASE.fullmatch(line)
-        ):
+        neighbours = _neighbours(lines, index)
+        texts_around = [lines[each] for each in neighbours if is_text[each] and each not in found]
+        stands_apart = all(map(_is_set_apart, texts_around))
+
+        is_closing = CLOSING.fullmatch(line) and (stands_apart or line in CLOSING_WORDS)
+        is_lone_phrase = not neighbours and not has_numbers and NOUN_PHRASE.fullmatch(line)
+        is_among_sentences = texts_around and stands_apart and index - 1 not in found
+        if is_closing or is_lone_phrase:
             found[index] = 2
-        elif text_neighbours and stands_apart and _may_be_bare_heading(line) and index - 1 not in found:
+        elif is_among_sentences and _may_be_bare_heading(line):
             found[index] = 3 if has_numbers else 2
     return found
+
+
+def _neighbours(lines: Sequence[str], index: int) -> list[int]:
+    """The lines just above and below that are not blank."""
+    around = [each for each in (index - 1, index + 1) if 0 <= each < len(lines)]
+    return [each for each in around if lines[each].strip()]
 
 
 def _is_set_apart(neighbour: str) -> bool:

@@ -1,6 +1,7 @@
 """A note's lines, as its typed tables and pasted figures give way to those of its script."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 
 from markdown_it.token import Token
 
@@ -46,6 +47,13 @@ class Draft:
                 lines += self._lines[index : index + 1]
                 index += 1
         return "\n".join(lines)
+
+
+def paragraphs(tokens: Sequence[Token]) -> Iterator[Token]:
+    """The text of those at the top level."""
+    for before, token in itertools.pairwise(tokens):
+        if before.type == "paragraph_open" and not before.level:
+            yield token
 
 
 def directive(kind: str, name: str, caption: str) -> str:

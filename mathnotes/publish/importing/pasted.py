@@ -12,8 +12,8 @@ from mathnotes.publish.importing.account import Account
 LINKS = "연결"  # the heading over the titles of related notes
 GAP = "그림 자리"  # stands where a figure was, until one of the script's takes its place
 
-PERMALINK = re.compile(r"(?<=[^\s#C])\s?[#¶]$")
-FIGURE = re.compile(r"\$(?P<words>[^$\\_^={}]*[가-힣][^$\\^={}]*)\$")
+PERMALINK = re.compile(r"(?<=[^\s#])(?<!\b[A-Z])\s?[#¶]$")
+FIGURE = re.compile(r"\$(?P<words>[^$\\^{}]*[가-힣][^$\\^{}]*)\$")
 BULLET = re.compile(r"[-*•·▪◦]\s+|(?: {4}|\t)\s*")  # Firefox indents an item, in place of its bullet.
 ITEM_NUMBER = re.compile(r"\s*(?P<number>\d{1,3})[.)]\s+(?!\d+\.\s)")
 TABBED_ITEM = re.compile(r"\s*(\d+[.)]|[•·-])\t[^\t]*$")
@@ -22,6 +22,7 @@ STARTS_CODE = re.compile(
     r"(?:def|class|for|while|if|with) [^가-힣#]*:\s*(#.*)?$|(?:from \w\S* )?import [A-Za-z_]"
 )
 OPEN_FORMULA = re.compile(r"(\\\\|[-+=,{(])$")
+MAX_FORMULA = 100  # lines
 FENCES = {"```": "```", "$$": "$$", "\\[": "\\]"}  # what closes each
 
 
@@ -113,13 +114,16 @@ def _fenced(texts: Sequence[str], start: int) -> list[Line]:
 
 
 def _code(texts: Sequence[str], start: int) -> list[Line]:
-    """Python runs to the next blank line, or to a sentence."""
+    """Python runs to a sentence, or to a blank line that no indented one follows."""
     if not STARTS_CODE.match(texts[start]):
         return []
     code = []
-    for text in texts[start:]:
+    for index in range(start, len(texts)):
+        text = texts[index]
         outside_strings = re.sub(r"""#.*|"[^"]*"|'[^']*'""", "", text)
-        if not text.strip() or (not text[0].isspace() and re.search("[가-힣]", outside_strings)):
+        is_sentence = not text[:1].isspace() and re.search("[가-힣]", outside_strings)
+        indented_line_follows = "".join(texts[index + 1 : index + 2])[:1].isspace()
+        if is_sentence or not (text.strip() or indented_line_follows):
             break
         code.append(Line(Kind.CODE, text))
     return code
@@ -129,12 +133,16 @@ def _environment(texts: Sequence[str], start: int) -> list[Line]:
     """A formula whose `\\begin` and `\\end` are on different lines."""
     if "\\begin" not in texts[start] or "$" in texts[start]:
         return []
-    block = list(itertools.takewhile(str.strip, itertools.islice(texts, start, None)))
-    for size in range(1, len(block) + 1):
-        tex = " ".join(block[:size])
-        if tex.count("\\begin") == tex.count("\\end") and _is_formula(tex):
-            return [Line(Kind.FORMULA, text) for text in block[:size]]
-    return []
+    block = []
+    depth = 0
+    for text in itertools.takewhile(str.strip, texts[start : start + MAX_FORMULA]):
+        block.append(text)
+        depth += text.count("\\begin") - text.count("\\end")
+        if not depth:
+            break
+    if depth or not _is_formula(" ".join(block)):
+        return []
+    return [Line(Kind.FORMULA, text) for text in block]
 
 
 def _one_line(texts: Sequence[str], index: int) -> list[Line]:

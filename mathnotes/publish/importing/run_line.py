@@ -16,6 +16,8 @@ RUN_LINE = re.compile(
 )
 WORD = re.compile(r"""[ \t]+(?P<word>(?:"[^"\n]*"|'[^'\n]*'|[^\s`])+)""")
 OPTION = re.compile(r"--?[A-Za-z]")
+NUMBER_OR_FILE = re.compile(r"-?\d+(?:\.\d+)?(?:e-?\d+)?|[\w/-]+\.[a-z]{2,5}")
+AFTER_COMMAND = re.compile(r"\s(?:\d?>|[|&(#—])")  # a redirection, a comment or a remark
 HANGUL = re.compile("[가-힣]")
 
 
@@ -41,29 +43,32 @@ def find(text: str) -> RunLine | None:
         arguments = []
     script = (found["quoted"] or found["bare"]).replace("\\", "/")
     command = text[found.start("command") : end]
-    if text.startswith("`", end):
-        end += 1
+    if found["tick"] and "`" in text[end:].partition("\n")[0]:
+        end = text.index("`", end) + 1
+        command = text[found.start("command") : end - 1]
     return RunLine(script, arguments, command, found.start(), end)
 
 
 def _end_of_arguments(text: str, start: int, *, is_in_backticks: bool) -> int:
-    """Where a sentence follows, only options and their values are taken for arguments."""
+    """Where a sentence follows, only numbers, files, options and their values are taken for arguments."""
     rest = text[start:].partition("\n")[0]
-    if is_in_backticks and "`" in rest:
-        return start + rest.index("`")
-    if not HANGUL.search(rest) and not rest.rstrip().endswith((".", ")")):
-        return start + len(rest.rstrip())
+    if is_in_backticks:
+        rest = rest.partition("`")[0]
+    rest = AFTER_COMMAND.split(rest)[0].rstrip()
+    if is_in_backticks or not (HANGUL.search(rest) or rest.endswith(".")):
+        return start + len(rest)
 
+    words = list(WORD.finditer(rest))
     end = 0
     takes_a_value = False
-    while found := WORD.match(rest, end):
+    for index, found in enumerate(words):
         word = found["word"]
-        starts_a_sentence = HANGUL.search(word) or rest[found.end() :].startswith(" 편")
-        if OPTION.match(word):
-            takes_a_value = "=" not in word
-        elif takes_a_value and (not starts_a_sentence or word.startswith(("'", '"'))):
-            takes_a_value = False
-        else:
+        following = words[index + 1]["word"] if index + 1 < len(words) else ""
+        is_between_options = not following or OPTION.match(following)
+        starts_a_sentence = following.startswith("편") or (HANGUL.search(word) and not is_between_options)
+        is_value = takes_a_value and (not starts_a_sentence or word.startswith(("'", '"')))
+        if not (is_value or OPTION.match(word) or NUMBER_OR_FILE.fullmatch(word)):
             break
+        takes_a_value = bool(OPTION.match(word)) and "=" not in word
         end = found.end()
     return start + end

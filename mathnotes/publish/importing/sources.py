@@ -46,11 +46,16 @@ class Sources:
             for script in folder.glob("*.py"):
                 self._add_script(script)
 
-    def script_of(self, note: Path, text: str) -> Path | None:
-        """The one that the run line names, or else one of the note's very name. It will be run, so it is no guess."""
+    def script_of(self, note: Path, text: str, named: str) -> Path | None:
+        """The one that is `named` in the front matter or the run line, or else one of the note's very name.
+
+        It will be run, so it is no guess.
+        """
         line = run_line.find(text)
-        wanted = line.script if line else f"{note.stem}.py"
-        folders = note.resolve().parents if line else [note.parent]
+        if line and not named:
+            named = line.script
+        wanted = named or f"{note.stem}.py"
+        folders = note.resolve().parents if named else [note.parent]
         for folder in folders:
             if os.path.isfile(folder / wanted):
                 return (folder / wanted).resolve()
@@ -61,7 +66,7 @@ class Sources:
             raise Mistake(
                 f"{len(namesakes)} scripts are called {name}; add `script: PATH` to the front matter"
             )
-        if not namesakes and line:
+        if not namesakes and named:
             raise Mistake(f"the script {wanted} was not found; add `script: PATH` to the front matter")
         return next(iter(namesakes), None)
 

@@ -58,16 +58,14 @@ def place(draft: Draft, report: Report, account: Account) -> list[Table]:
                 f"{typed.name} stays typed; a printed one has its words, but is not clearly the same"
             )
         elif _has_numbers(typed.rows):
-            account.left.append(f"{typed.name} stays typed; no printed one has its words")
+            account.left.append(f"{typed.name} stays typed; no printed one has just its headings and rows")
 
     for number in report.tables:
         if number not in placed:
             name = next(lookup.names(report, number), "")
             shown_by = directive("table", f'"{name}"' if name else number, "")
             account.left.append(f"a printed table is not in the note; {shown_by} shows it")
-    for key, reason in report.omitted.items():
-        if key.startswith(lookup.spoiled_key("")):
-            account.left.append(f"printed {key} cannot be read: {reason}")
+    account.left += lookup.spoiled_tables(report)
     return [report.tables[number] for number in placed]
 
 

@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypedDict
 
+from mathnotes import atomic
 from mathnotes.problem import Mistake, Problem
 from mathnotes.publish.jobs import inputs
 from mathnotes.publish.jobs.inputs import Inputs
@@ -34,6 +35,7 @@ TOOL_PATHS = tuple(
         "figures/",
         "__init__.py",
         "arguments.py",
+        "atomic.py",
         "cache.py",
         "estimate.py",
         "hangul.py",
@@ -92,10 +94,8 @@ def _write(target: Path, content: Content) -> None:
     """The old file stays until the new one is whole."""
     stored = {"format": FORMAT, "checksum": _digest(content), **content}
     text = json.dumps(stored, ensure_ascii=False, indent=1) + "\n"
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.partial")
-    partial.write_text(text, encoding="utf-8", errors="backslashreplace")
-    partial.replace(target)
+    with atomic.replacing(target) as partial:
+        partial.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 
 def load(root: Path, job: Job) -> Finished:

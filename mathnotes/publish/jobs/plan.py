@@ -4,7 +4,6 @@ import dataclasses
 import functools
 import os
 import posixpath
-import shlex
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from mathnotes.problem import Problem, unknown
 from mathnotes.publish.jobs import job as jobs
 from mathnotes.publish.jobs.job import SEEDS, Job
 from mathnotes.publish.jobs.paths import path_from
+from mathnotes.publish.read import front_matter
 from mathnotes.publish.read.document import Document
 
 DECIDING_FIELDS = {
@@ -135,7 +135,9 @@ class _Planner:
         file = path_from(self._root, path)
         if document.meta.get("freeze") and file.startswith("../"):
             raise document.field_problem("freeze", "a frozen script must lie in the project; move it there")
-        job = jobs.script(file, self._seed, self._time_limit_of(document), _arguments(document))
+        job = jobs.script(
+            file, self._seed, self._time_limit_of(document), front_matter.arguments(document.meta)
+        )
         return _NamedJob(jobs.slug(document.source.slug), job)
 
     def _experiment(self, document: Document) -> _NamedJob:
@@ -177,17 +179,6 @@ class _Planner:
     def _time_limit_of(self, document: Document) -> float:
         time_limit: float = document.meta.get("time_limit", self._time_limit)
         return time_limit
-
-
-def _arguments(document: Document) -> list[str]:
-    """They are typed as in a shell, or as a list."""
-    given = document.meta.get("arguments", [])
-    if isinstance(given, list):
-        return list(map(str, given))
-    try:
-        return shlex.split(str(given))
-    except ValueError as error:
-        raise document.field_problem("arguments", f"these arguments cannot be read: {error}") from None
 
 
 def _is_spelled_exactly(path: Path, start: Path) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mathnotes.publish.printed import numbers, rows
-from mathnotes.publish.printed.lines import Line, Separator, Spoiled, is_numeric, is_result, shape
+from mathnotes.publish.printed.lines import BAR, Line, Separator, Spoiled, is_numeric, is_result, shape
 from mathnotes.publish.printed.rows import Rows
 
 NO_HEADING = re.compile(r"\s*(?:[\[(#]|[-=*─━]{2})")  # the start of an array, or of a decorated title
@@ -43,10 +43,16 @@ def _separator(heading: Line, row: Line) -> Separator:
     """A tab or a bar counts only if it stands between all the cells."""
     for separator in Separator.TABS, Separator.BARS:
         if heading.has(separator) and row.has(separator):
-            parts = [Line(0, cell).cells(Separator.SPACES) for cell in row.cells(separator)]
-            if not any(len(part) > 1 and all(map(is_numeric, part)) for part in parts):
+            parts = [Line(0, cell.strip()) for cell in _untrimmed(row, separator)]
+            if not any(part.has_gap and all(map(is_numeric, part.cells(Separator.SPACES))) for part in parts):
                 return separator
     return Separator.SPACES
+
+
+def _untrimmed(row: Line, separator: Separator) -> list[str]:
+    if separator is Separator.TABS:
+        return row.text.split("\t")
+    return BAR.split(row.text)
 
 
 class _Block:
@@ -158,17 +164,17 @@ class _Block:
         cells = self._cells(line)
         if not cells or not below.has(self.separator) or self._is_wordy(below):
             return False
-        if cells == self._cells(self.heading):
+        heading = self._cells(self.heading)
+        if cells == heading:
             return True
-        if not self._is_wordy(line):
-            return False
-        if self.is_spaced and not self.first.has_gap:
-            return True
-        if line.is_underlined and not below.is_underlined:
-            return True
-        if self.body and cells[0] == self._cells(self.heading)[0]:
-            return True
-        return len(cells) == len(self._cells(below)) != len(self._cells(self.heading))
+
+        follows_mere_sentences = self.is_spaced and not self.first.has_gap
+        has_own_rule = line.is_underlined and not below.is_underlined
+        repeats_corner = bool(self.body) and cells[0] == heading[0]
+        has_own_width = len(cells) == len(self._cells(below)) != len(heading)
+        return self._is_wordy(line) and (
+            follows_mere_sentences or has_own_rule or repeats_corner or has_own_width
+        )
 
     def _skip_to_more_rows(self) -> bool:
         """Go past a blank line between two groups of rows, or past a line that spoils the table."""
@@ -212,16 +218,23 @@ class _Block:
         return rows.between_spaces([self.heading, *self.body])
 
     def _ends_in_a_remark(self) -> bool:
+        """Whether the last line is like `걸린 시간 1.2초`, and not like a row whose label overflows."""
         *others, last = self.body
         if self._is_like_first_row(last):
             return False
+
+        # It has no run of spaces, and ends in a number that no row could.
         fits_a_format = self._fits_a_format(last.words[-1].text, others)
         if not last.has_gap and not fits_a_format:
             return True
+
+        # It has a result for every column, however it is padded.
         is_full = self._last_results(last) >= self._last_results(self.first) > 0
         is_told_from_a_sentence = self._last_results(last) > 1 or last.has_gap == self.first.has_gap
         if is_full and fits_a_format and is_told_from_a_sentence:
             return False
+
+        # Otherwise it is a row only if it stands in the columns.
         if self._lines_up([self.heading, *self.body]):
             return False
         is_padded_by_hand = not self._lines_up([self.heading, *others])
@@ -258,25 +271,27 @@ class _Block:
         return len(body) > 1 and len(numeric) >= len(heading) / 2
 
     def _refuse_missing_heading(self, table: Rows) -> None:
+        if not self._has_distinct_heading(table):
+            raise Spoiled(self.heading, "may be a heading or a row; print a heading, with dashes under it")
+
+    def _has_distinct_heading(self, table: Rows) -> bool:
         """Numbers are headings only if something sets them apart from the rows."""
         heading, *body = table
         if self.heading.is_underlined or not heading[0]:
-            return
+            return True
         numeric = _numeric_columns(body)
-        if any(heading[index] and not is_result(heading[index]) for index in numeric):
-            return
-        if not numeric and self._pattern(self.heading) != self._pattern(self.first):
-            return
-        if not numeric and not re.search(r"\d", self.heading.text):
-            return
+        if not numeric:  # The lines of a log, such as `step 1 | loss 0.5`, all have one pattern.
+            has_digits = re.search(r"\d", self.heading.text)
+            return not has_digits or self._pattern(self.heading) != self._pattern(self.first)
+
         for index in numeric:
+            if heading[index] and not is_result(heading[index]):
+                return True
             shapes = {shape(row[index]) for row in body if is_numeric(row[index])}
             has_one_format = len(body) > 1 and len(shapes) == 1
             if has_one_format and is_numeric(heading[index]) and shape(heading[index]) not in shapes:
-                return
-        raise Spoiled(
-            self.heading, "may be a heading or a row; print a heading, with a line of dashes under it"
-        )
+                return True
+        return False
 
     def _refuse_second_heading(self, table: Rows) -> None:
         if self._is_wordy(self.first) and (self.heading.is_underlined or not self.is_spaced):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from mathnotes.exhibits.table import Table
 from mathnotes.problem import Mistake, suggestion, unknown
 from mathnotes.publish.printed import numbers
+from mathnotes.publish.printed.lines import is_numeric
 from mathnotes.publish.printed.numbers import Number
 from mathnotes.report import Report
 
@@ -33,18 +34,19 @@ def table_number(report: Report, name: str) -> str:
 
     known = [next(names(report, number), number) for number in report.tables]
     advice = suggestion(name, known) if known else "the script printed none that can be read"
-    spoiled = [
-        f"; {key} cannot be read: {why}"
-        for key, why in report.omitted.items()
-        if key.startswith(spoiled_key(""))
-    ]
-    raise Mistake(f"no printed table has {name!r}; {advice}{''.join(spoiled)}")
+    raise Mistake("; ".join([f"no printed table has {name!r}", advice, *spoiled_tables(report)]))
+
+
+def spoiled_tables(report: Report) -> list[str]:
+    """A sentence on each block that looks like a table and was not read."""
+    keys = [key for key in report.omitted if key.startswith(spoiled_key(""))]
+    return [f"printed {key} cannot be read: {report.omitted[key]}" for key in keys]
 
 
 def names(report: Report, number: str) -> Iterator[str]:
     """Each heading that names this table and no other, the likeliest first."""
     table = report.tables[number]
-    for name in *_headings(table), *_other_headings(table):
+    for name in sorted([*_headings(table), *_other_headings(table)], key=is_numeric):
         can_be_typed = name and not name.isdecimal() and not set(name) & set('{}"\\|')
         if can_be_typed and _with_heading(report, name) == [number]:
             yield name

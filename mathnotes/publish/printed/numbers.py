@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+MAX_DIGITS = 4_000  # Python refuses to read a longer whole number, so one counts as infinite.
 DIGITS = r"""
     (?: (?: \d{1,3} (?:,\d{3})+ (?!\d) | \d+ ) (?:\.\d+)? | \.\d+ ) (?:[eE][-+]?\d+)?
     | (?: nan | NaN | inf ) (?![A-Za-z])
@@ -14,8 +15,11 @@ PLUS_MINUS = r"(?: ± | \+/?- )"
 
 IN_A_LINE = re.compile(
     rf"""
-    (?<![A-Za-z\d_]) (?<!\d\.)              # not in a name such as x0, nor in a version such as 1.2.3
-    (?: (?<![\w)]) [-+−] )?                 # After a word, a hyphen is no sign.
+    (?:
+        (?<![A-Za-z\d_]) (?<!\d\.)          # not in a name such as x0, nor in a version such as 1.2.3
+        (?: (?<![A-Za-z\d)%]) [-+−] )?      # The hyphen of top-5 or 3-4 is no sign,
+      | (?<=[A-Za-z]) [-+−]? (?=\d+\.\d)    # while x2.5 and loss-0.5 hold whole measures.
+    )
     (?:{DIGITS}) (?!\.?\d) (?:\ ?%)?
     """,
     re.VERBOSE,
@@ -61,7 +65,7 @@ def number(text: str) -> Number:
         return Number(text, float(digits) / 100, f".{decimals}%")
     if exponent:
         return Number(text, float(digits), f".{decimals}e")
-    if digits.lstrip("+-").isdecimal():
+    if digits.lstrip("+-").isdecimal() and len(digits) <= MAX_DIGITS:
         return Number(text, int(digits), ".0f")
     return Number(text, float(digits), f".{decimals}f")
 

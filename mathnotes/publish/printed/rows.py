@@ -1,5 +1,6 @@
 """Divides the lines of one block into cells, in the single way that fits them all. The first line is the heading."""
 
+import itertools
 from collections.abc import Sequence
 
 from mathnotes.publish.printed import numbers, padding
@@ -25,6 +26,8 @@ def between_marks(lines: Sequence[Line], separator: Separator) -> Rows:
     for line, row in zip(lines, rows, strict=True):
         if len(row) > len(heading):
             raise Spoiled(line, "has more cells than the heading")
+        if len(row) < len(heading) and separator is Separator.BARS:
+            raise Spoiled(line, "has fewer cells than the heading")
         row += [""] * (len(heading) - len(row))  # Stripping a line takes its last tabs with it.
     return _without_empty_columns(rows)
 
@@ -32,13 +35,22 @@ def between_marks(lines: Sequence[Line], separator: Separator) -> Rows:
 def between_spaces(lines: Sequence[Line]) -> Rows:
     if not any(line.has_gap or line.has_empty_corner for line in lines):
         return _by_words(lines)
-    rows = _by_gaps(lines) or _by_padding_of_rows(lines) or by_padding(lines) or _by_words(lines)
+    rows = _by_gaps(lines) or _by_padding_of_rows(lines) or by_padding(lines)
+    rows = rows or _by_gaps_under_empty_corner(lines) or _by_words(lines)
     return _with_hidden_column(lines, rows) or rows
 
 
 def _by_gaps(lines: Sequence[Line]) -> Rows | None:
     rows = [line.cells(SPACES) for line in lines]
     if len(rows[0]) > 1 and _are_of_one_length(rows):
+        return rows
+    return None
+
+
+def _by_gaps_under_empty_corner(lines: Sequence[Line]) -> Rows | None:
+    heading, *body = [line.cells(SPACES) for line in lines]
+    rows = [["", *heading], *body]
+    if lines[0].has_empty_corner and _are_of_one_length(rows):
         return rows
     return None
 
@@ -79,7 +91,28 @@ def by_padding(lines: Sequence[Line], count: int = 0) -> Rows | None:
                 line, "fits the columns in more than one way; widen them, or print tabs between cells"
             )
         rows.append(each[0])
+    _refuse_touching_cells(lines, rows)
     return rows
+
+
+def _refuse_touching_cells(lines: Sequence[Line], rows: Rows) -> None:
+    """`{:>6}{:>6}` prints 12 and 123456 as one number, which ends where the second column does."""
+    ends = [_ends(line, row) for line, row in zip(lines, rows, strict=True)]
+    ends_by_column = [set(column) for column in zip(*ends, strict=True)]
+    for line, row, row_ends in zip(lines, rows, ends, strict=True):
+        for index, (cell, following) in enumerate(itertools.pairwise(row)):
+            if cell[-1:].isdecimal() and not following and row_ends[index] in ends_by_column[index + 1]:
+                raise Spoiled(line, "may have two cells that touch; put a space between the columns")
+
+
+def _ends(line: Line, row: Sequence[str]) -> list[int | None]:
+    """Where each cell of the row ends in its line."""
+    ends: list[int | None] = []
+    words = 0
+    for cell in row:
+        words += len(Line(0, cell).words)
+        ends.append(line.words[words - 1].end if cell else None)
+    return ends
 
 
 def _formats(row: Sequence[str]) -> tuple[str, ...]:
@@ -113,7 +146,12 @@ def _label_and_results(line: Line, count: int) -> list[str]:
 
 
 def _with_hidden_column(lines: Sequence[Line], rows: Rows) -> Rows | None:
-    """A column of numbers that is one space from its neighbour in every line looks like the end of that neighbour."""
+    """A column of numbers that is one space from its neighbour in every line looks like the end of that neighbour.
+
+     방법 손실     걸음
+      UCB 0.25     120      Read by its gaps, this has two columns.
+    탐욕법 0.5      45
+    """
     heading, *body = rows
     appended = max((_appended_numbers(column) for column in zip(*body, strict=True)), key=len)
     is_in_most_rows = len(appended) > len(body) / 2

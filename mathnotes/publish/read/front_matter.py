@@ -2,7 +2,8 @@
 
 import difflib
 import re
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -65,6 +66,22 @@ def _is_words(value: object) -> bool:
     return all(type(each) in (str, int, float) for each in as_list(value))
 
 
+def _is_arguments(value: object) -> bool:
+    try:
+        arguments({"arguments": value})
+    except ValueError:
+        return False
+    return _is_words(value)
+
+
+def arguments(fields: Mapping[str, object]) -> list[str]:
+    """Those of the script, which are typed as in a shell or as a list."""
+    given = fields.get("arguments", [])
+    if isinstance(given, list):
+        return list(map(str, given))
+    return shlex.split(str(given))
+
+
 def _is_paths(value: object) -> bool:
     return all(isinstance(each, str) for each in as_list(value))
 
@@ -80,7 +97,9 @@ NAME_IN_THEME = Expected(_of_type(str), "a name in the theme")
 FIELDS = {
     "experiment": Expected(_of_type(str), "a slug"),
     "script": Expected(_of_type(str), "a path from the note"),
-    "arguments": Expected(_is_words, "what follows the script on its command line"),
+    "arguments": Expected(
+        _is_arguments, "what follows the script on its command line, with its quotes closed"
+    ),
     "values": Expected(_is_short_names, "lines of `name: expression`, each name a single word"),
     "typed": Expected(_is_words, "a list of numbers"),
     "order": Expected(_of_type(int, float), "a number"),

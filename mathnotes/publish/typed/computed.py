@@ -3,7 +3,6 @@
 import enum
 import functools
 import json
-import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from mathnotes.report import Report
 MAX_BELOW_TITLE = 3  # lines, for a number that has no words before it
 MAX_LIST = 200  # One item of a longer list would match only by chance.
 PLAIN_INDEX = re.compile(r"-?(0|[1-9]\d*)(\.\d*[1-9])?")
+UNIT = re.compile(r"[^\W\d]*")
 AROUND_WORDS = " \t:=,;|→-–—~≈"  # what stands between printed words and their number
 
 
@@ -158,9 +158,9 @@ def _in_lines(report: Report, output: str) -> Iterator[Computed]:
             labels = [line[start : each.start]]
             if count:
                 labels.append(line[: placed[0].end])  # as the `n=50` of `n=50 훈련=1.000`
-            unit = re.match(r"[^\W\d]*", line[each.end :])
+            unit = UNIT.match(line, each.end)
             assert unit
-            expression = functools.partial(_after, output, title.phrases_to(index), line, placed[: count + 1])
+            expression = functools.partial(_after, output, title.phrases_to(index), line, count)
             yield Computed(each.number.value, Kind.LINE, labels, expression, each.number.text, unit[0])
         if _is_title(line, placed):
             title = _Title(line.strip(AROUND_WORDS + "#[]*"), index)
@@ -171,8 +171,9 @@ def _is_title(line: str, placed: Sequence[Placed]) -> bool:
     return has_words and (not placed or line.lstrip().startswith(("=", "-", "#", "[", "*")))
 
 
-def _after(output: str, from_title: list[str], line: str, placed: Sequence[Placed]) -> str:
-    """The simplest call of `after` that gives the last of the `placed` numbers."""
+def _after(output: str, from_title: list[str], line: str, index: int) -> str:
+    """The simplest call of `after` that gives the number with this index on the line."""
+    placed = list(numbers.in_line(line))[: index + 1]
     wanted = placed[-1].number
     for phrases, count in _ways_to_name(from_title, line, placed):
         if not all(re.search(r"[^\W\d]|\n", phrase) for phrase in phrases):
@@ -203,19 +204,21 @@ def _ways_to_name(
     nearest = ""
     if len(placed) > 1:
         between = line[placed[-2].end : wanted.start]
-        nearest = (
-            between.partition(" ")[2].strip(AROUND_WORDS).lstrip("(")
-        )  # Its first word ends the last number.
+        _, _, words = between.partition(" ")  # The first word is the unit of the number before.
+        nearest = words.strip(AROUND_WORDS).lstrip("(")
 
-    yield [nearest], 1
+    # For the 0.714 of `n=50 훈련=0.912 검증=0.714`, under the title 큰 표본:
+    yield [nearest], 1  # after("검증")
     if count == 1:
-        yield [beginning], 1
-    yield [beginning, nearest], 1
-    yield [beginning], count
-    yield [from_title[0], beginning], count
-    yield from_title, len(placed)
+        yield [beginning], 1  # after("n=50 훈련"), had the first number been wanted
+    yield [beginning, nearest], 1  # after("n=50 훈련", "검증")
+    yield [beginning], count  # after("n=50 훈련", 2)
+    yield [from_title[0], beginning], count  # after("큰 표본", "n=50 훈련", 2)
+    yield from_title, len(placed)  # after("큰 표본", "\n", 3)
 
 
 def _looks_like_a_setting(placed: Placed) -> bool:
     digits = re.sub(r"\D", "", placed.number.text.lower().partition("e")[0]).strip("0")
-    return len(digits) <= 2 or math.log2(abs(placed.number.value)).is_integer()
+    value = placed.number.value
+    is_power_of_two = isinstance(value, int) and value.bit_count() == 1
+    return len(digits) <= 2 or is_power_of_two

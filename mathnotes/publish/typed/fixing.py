@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import textwrap
 import unicodedata
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
@@ -18,7 +19,6 @@ from mathnotes.report.model import RESERVED
 
 MAX_NAME = 30  # characters
 KEY = re.compile(r'"(?P<words>(?:[^"\\]|\\.)+)"|(?P<number>-?[\d.]*\d)')
-VALUES_FIELD = re.compile(r"^values:[ \t]*(?:#.*)?\n(?P<lines>(?:(?P<indent>[ \t]+).*\n)*)", re.MULTILINE)
 
 
 class Fix(NamedTuple):
@@ -96,15 +96,26 @@ def _new_name(expression: str, taken: Collection[str]) -> str:
 
 
 def _with_values(fields: str, added: dict[str, str]) -> str:
+    """The front matter with more short names. All that is there stays as it was typed, where YAML allows."""
     if not added:
         return fields
-    existing = VALUES_FIELD.search(fields)
-    if not existing:
-        fields += "values:\n"
-    end = existing.end() if existing else len(fields)
-    indent = "  "
-    if existing and existing["indent"]:
-        indent = existing["indent"]
-    dumped = yaml.safe_dump(added, allow_unicode=True, sort_keys=False, width=1_000_000)
-    lines = [f"{indent}{line}\n" for line in dumped.splitlines()]
-    return fields[:end] + "".join(lines) + fields[end:]
+    top = yaml.compose(fields, yaml.SafeLoader)
+    found = [(key, node) for key, node in top.value if key.value == "values"]
+    if not found:
+        return f"{fields}values:\n{_entries(added, indent=2)}"
+
+    key, node = found[-1]
+    if isinstance(node, yaml.MappingNode) and not node.flow_style:
+        first = node.value[0][0].start_mark
+        start = first.index - first.column
+        return fields[:start] + _entries(added, indent=first.column) + fields[start:]
+
+    # It is empty or stands in braces, and becomes a block.
+    everything = {**(yaml.safe_load(fields)["values"] or {}), **added}
+    rest = fields[node.end_mark.index :].removeprefix("\n")
+    return f"{fields[: key.end_mark.index]}:\n{_entries(everything, indent=2)}{rest}"
+
+
+def _entries(values: dict[str, str], indent: int) -> str:
+    dumped = yaml.safe_dump(values, allow_unicode=True, sort_keys=False, width=1_000_000)
+    return textwrap.indent(dumped, " " * indent)

@@ -20,6 +20,21 @@ from mathnotes.report import Report
 
 CHANCE = 0.02  # that is allowed with no other evidence
 EVIDENCE = 10  # Each piece of other evidence multiplies it by this.
+A_LABEL = 1.0  # what `_shared_words` gives for all the words of one label
+HALF_A_LABEL = 0.5  # and for a unit
+AFTER_A_BARE_NUMBER = [
+    particle for particle in PARTICLES if particle not in ("도", "만")
+]  # These are units too.
+NO_UNIT = re.compile(
+    rf"""
+    [$*)]*
+    (?: \s* (?: $ | [^\w\s] )                                # the end, or a sign
+      | \ ? (?: 이?[다였었고며라] | 쯤 | {"|".join(AFTER_A_BARE_NUMBER)} )
+      | \ [가-힣]{{2}}                                        # the next word
+    )
+    """,
+    re.VERBOSE,
+)
 NEAR = math.sqrt(10)  # Numbers within this factor of the typed one are of its size.
 DRAWING_OPTIONS = {"figsize", "dpi", "lw", "linewidth", "alpha", "fontsize", "s", "ms", "markersize", "bins"}
 WORD = re.compile(r"[^\s()\[\]:,/_]+")
@@ -87,20 +102,11 @@ class Matcher:
         return []
 
     def _convinces(self, typed: Typed, match: Computed, is_setting: bool) -> bool:
+        if _has_too_few_digits(typed, match) or (is_setting and not _outweighs_a_setting(typed, match)):
+            return False
         shared = _shared_words(typed, match)
-        is_as_printed = _is_as_printed(typed, match)
-        is_whole = typed.spec in (".0f", "d")
-        if is_setting:
-            is_its_variable = match.kind is Kind.VARIABLE and match.value == typed.value and typed.digits >= 3
-            if not is_its_variable and not (is_as_printed and shared >= 1 and typed.digits >= 2):
-                return False
-        if typed.digits < 2 and not (is_as_printed and shared >= 1):
-            return False
-        if typed.digits < 3 and is_whole and shared < 0.5:
-            return False
-
         allowed = CHANCE
-        for is_evidence in is_as_printed, shared >= 0.5, shared >= 1.5:
+        for is_evidence in _is_as_printed(typed, match), shared >= HALF_A_LABEL, shared > A_LABEL:
             if is_evidence:
                 allowed *= EVIDENCE
         return self._chance(typed, match) <= allowed
@@ -112,6 +118,24 @@ class Matcher:
         of_its_size = bisect.bisect_right(pool, high) - bisect.bisect_left(pool, low)
         last_digit = 10.0 ** (math.floor(math.log10(abs(typed.value))) + 1 - typed.digits)
         return of_its_size * last_digit / abs(typed.value) / math.log(10)
+
+
+def _has_too_few_digits(typed: Typed, match: Computed) -> bool:
+    """Any sentence has numbers such as 0.5, 85 and 373 K, so only their labels can speak for them."""
+    shared = _shared_words(typed, match)
+    if typed.digits < 2:
+        return not (_is_as_printed(typed, match) and shared >= A_LABEL)
+    if typed.digits == 2 and typed.spec in (".0f", "d"):
+        return shared < HALF_A_LABEL
+    has_own_unit = not NO_UNIT.match(typed.after)  # as 373 K or 141쪽
+    return has_own_unit and typed.digits < 4 and shared <= 0
+
+
+def _outweighs_a_setting(typed: Typed, match: Computed) -> bool:
+    """A number that the code has too is made live only by its own variable, or by a line that echoes it."""
+    if match.kind is Kind.VARIABLE:
+        return match.value == typed.value and typed.digits >= 3
+    return _is_as_printed(typed, match) and _shared_words(typed, match) >= A_LABEL and typed.digits >= 2
 
 
 def _without_twins(candidates: Sequence[Computed]) -> list[Computed]:
@@ -167,7 +191,7 @@ def _shared_words(typed: Typed, match: Computed) -> float:
         if words:
             shared += sum(_has(sentence, word) for word in words) / len(words)
     if match.unit and typed.after.lstrip("$ ").startswith(match.unit):
-        shared += 0.5
+        shared += HALF_A_LABEL
     return shared
 
 

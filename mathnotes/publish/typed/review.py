@@ -56,7 +56,7 @@ def _matcher(document: Document, world: World) -> Matcher:
 
 def _advice(verdict: Verdict) -> str:
     if not verdict.matches:
-        return "nothing computed matches"
+        return "nothing computed matches it beyond chance"
     expressions = filter(None, (match.expression() for match in verdict.matches[:MAX_OFFERS]))
     offers = [fixing.reference(verdict.typed, expression) for expression in expressions]
     if not offers:

@@ -154,13 +154,15 @@ def test_each_script_keeps_its_own_modules_and_data_and_gets_its_arguments(proje
         project.write(f"{top}/common/tools.py", "import os\nHERE = os.path.dirname(__file__)")
         project.write(f"{top}/dataset/data.csv", str(number))
         project.write(f"{top}/ch1/old.png", PNG)
+        project.write(f"{top}/.keys/old.txt", "secret")
         project.write(f"{top}/ch1/out/old.npy", PNG)
         project.write(
             f"{top}/ch1/my script.py",
             """
             import sys
             sys.path.append("..")
-            from common.tools import HERE
+            from common.tools import HERE, os
+            os.path.exists("../.keys/old.txt")
             total = int(open(HERE + "/../dataset/data.csv").read()) + int(sys.argv[2])
             open("out/old.npy", "w").write("old.png")
             """,

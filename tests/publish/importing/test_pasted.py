@@ -43,7 +43,7 @@ def test_only_a_heading_becomes_one(text, expected):
 
 
 def test_code_and_bracketed_formulas_stay_what_they_are():
-    code = "for _ in range(n):\n    x = x - f(x) / df(x)"
+    code = "for _ in range(n):\n    y = f(x)\n\n    x = x - y / df(x)"
     markdown = to_markdown(f"제목\n\n{code}\n넓이는 \\(a^2\\)이다.", {}, Account())
     assert f"```python\n{code}\n```" in markdown and "넓이는 $a^2$이다." in markdown
 
@@ -132,6 +132,8 @@ def with_item_numbers(found):
         ("실행: python 수학/M 07.py UCB 편에서 보았다.", "수학/M 07.py", []),
         ("실행: `uv run a.py 3 --name '가 나'` 글", "a.py", ["3", "--name", "가 나"]),
         ("실행: python3 -u a.py --n=5 --fast 그러면 된다.", "a.py", ["--n=5", "--fast"]),
+        ("실행: python a.py 100 (약 3초)", "a.py", ["100"]),
+        ("실행: python a.py --name 실험 --n 5 > out.txt", "a.py", ["--name", "실험", "--n", "5"]),
         ('**실행:** py "수학\\a.py" 1000', "수학/a.py", ["1000"]),
     ],
 )

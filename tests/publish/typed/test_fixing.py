@@ -1,7 +1,8 @@
 import pytest
+import yaml
 
 from mathnotes.publish.jobs.script import _keep_output
-from mathnotes.publish.typed import finding
+from mathnotes.publish.typed import finding, fixing
 from mathnotes.publish.typed.matching import Matcher
 from mathnotes.report import Report
 from tests.memory import Built
@@ -46,9 +47,12 @@ def judged(sentence):
         ("오차는 $7.0 \\times 10^{-4}$이다.", ['after("오차는")']),
         ("검증은 0.71이다.", ['after("n=50 훈련", "검증")']),
         ("10.8%가 넘었다.", ['after("균등", "\\n")']),
+        ("이론으로는 0.707배다.", [""]),
+        ("이론값은 0.707배다.", ['after("이론값")']),
         ("최적은 0.881이다.", ["best"]),
         ("β=0.9로 30번씩 40판 돌렸다.", ["setting"] * 3),
         ("$10^{-6}$ 아래, $x_{12}$, `0.707`, [글](http://a.org/0.707), 2024년이다.", []),
+        ("물은 257 K, 책의 257쪽, 기온은 91.2도다.", [""] * 3),
         ("85세다. 18세기다. 0.8이다. 0.7쯤이다. 0.71이다. 260명이다.", [""] * 6),
     ],
 )
@@ -77,7 +81,7 @@ typed: [365, 95%]
 |---|---|
 | 257 | 365일의 95% |
 
-낡은 값 0.4321.
+낡은 값 0.4321. 오차는 $6.97\\times10^{-4}$다.
 """
 
 
@@ -89,7 +93,9 @@ def test_fix_writes_references_and_the_page_reads_the_same(project):
 
     said = project.run("mathnotes", "check", "--fix").stdout
     assert (
-        "made 7 number(s) live" in said and said.count("is typed") == 1 and "0.4321 is typed; nothing" in said
+        "made 7 number(s) live" in said
+        and said.count("is typed;") <= 2
+        and "0.4321 is typed; nothing" in said
     )
     content = (project.root / "docs/notes/a.md").read_bytes()
     assert content.startswith(b"\xef\xbb\xbf") and content.count(b"\n") == content.count(b"\r\n")
@@ -100,3 +106,10 @@ def test_fix_writes_references_and_the_page_reads_the_same(project):
     project.edit("docs/notes/a.py", "5,032", "4,999")
     project.build()
     assert "4999걸음" in words(project.page("notes/a"))
+
+
+@pytest.mark.parametrize("given", ["values: {a: x}", "values:\n    a: >-\n      x", "values:"])
+def test_short_names_join_those_that_are_there(given):
+    fields = yaml.safe_load(fixing._with_values(f"{given}\norder: 1\n", {"b": 'after("가: 나")'}))
+    assert fields["order"] == 1 and fields["values"].pop("b") == 'after("가: 나")'
+    assert fields["values"] == (yaml.safe_load(given)["values"] or {})
