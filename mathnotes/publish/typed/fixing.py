@@ -100,6 +100,7 @@ def _with_values(fields: str, added: dict[str, str]) -> str:
     if not added:
         return fields
     top = yaml.compose(fields, yaml.SafeLoader)
+    assert top  # It names the script.
     found = [(key, node) for key, node in top.value if key.value == "values"]
     if not found:
         return f"{fields}values:\n{_entries(added, indent=2)}"
