@@ -58,7 +58,7 @@ def bring(project: Project, paths: Sequence[Path], script: Path | None) -> list[
     titles = _titles(contents, items)
     destinations = Destinations([_arrival(item) for item in items])
     _foresee_places(items, runs, destinations, project)
-    placer = Placer()
+    placer = Placer(project.docs / "notes")
     written = [item for item in items if not sources.is_pasted(item.origin)]
     arrivals.convert([destinations.of(item.origin) for item in written])
     for item in items:
@@ -195,7 +195,7 @@ def _foresee_places(
     items: Sequence[Item], runs: Mapping[str, Finished], destinations: Destinations, project: Project
 ) -> None:
     """A lab may have to move to lie beside its data, and a page that is written before it has to know where."""
-    placer = Placer()
+    placer = Placer(project.docs / "notes")
     batch = Batch()
     for item in items:
         if item.job and item.is_lab:

@@ -17,7 +17,7 @@ from mathnotes.publish.importing.account import Account
 from mathnotes.publish.importing.files import Batch, are_alike, numbered
 from mathnotes.publish.jobs.process import Finished
 
-CODE_FOLDER = "code"  # beside the notes
+CODE_FOLDER = "code"  # among the notes
 MAX_CLIMB = 3  # folders above the code, within which a file counts as its own
 KEEP = ".gitkeep"  # holds a folder that the code writes into
 QUOTED = re.compile(r"""["']([^"'\n*?<>|\0]{1,200})["']""")
@@ -68,7 +68,8 @@ def needs_of(main: Path, code: str, run: Finished, account: Account) -> Needs:
 class Placer:
     """Chooses the places of code, and remembers which folders of the site mirror which of the author's."""
 
-    def __init__(self) -> None:
+    def __init__(self, notes: Path) -> None:
+        self._code = notes / CODE_FOLDER
         self._mirrors: dict[Path, Path] = {}  # by the author's folder
 
     def place_script(self, needs: Needs, note_folder: Path, batch: Batch) -> Path:
@@ -78,7 +79,7 @@ class Placer:
         if not needs.files and not needs.folders and batch.is_free(beside, script):
             batch.add(beside, script)
             return beside
-        mirror = self._mirror_of(needs.base, note_folder / CODE_FOLDER)
+        mirror = self._mirror_of(needs.base, self._code)
         _add(needs, needs.base, mirror, batch)
         batch.add(mirror / script.relative_to(needs.base), script)
         return mirror / script.relative_to(needs.base)

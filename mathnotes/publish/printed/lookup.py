@@ -1,5 +1,6 @@
 """Finds a printed table by its number or a heading, and a cell by its row and its heading."""
 
+import functools
 from collections.abc import Iterator, Sequence
 
 from mathnotes.exhibits.table import Table
@@ -121,6 +122,7 @@ def _column(table: Table, heading: str) -> int:
     raise unknown("heading", heading, filter(None, _headings(table)))
 
 
+@functools.lru_cache(maxsize=100_000)  # Each lookup compares every row.
 def _key(text: str) -> str | float:
     """A label that is a number may be written in any way: `1000` finds `1,000`."""
     measure = numbers.measure(text)
