@@ -44,8 +44,8 @@ plugins:
   - search  # for the theme's search box; mathnotes makes the index
   - mathnotes:
       seed: !ENV [MATHNOTES_SEED, 0]
-      repository: !ENV [REPO_URL, ""]  # readers install the labs' package from here
       time_limit: 120  # seconds, for each experiment, script and lab; a page may set its own
+      repository: !ENV [REPO_URL, ""]  # readers install the labs' package from here
 
 # Only for pages with `parser: mkdocs` in their front matter.
 markdown_extensions:

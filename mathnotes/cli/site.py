@@ -75,7 +75,7 @@ def check(notes: Sequence[str], seeds: int, *, fix: bool) -> None:
     if varied:
         click.echo(f"{varied} claim(s) hold, on numbers that other seeds changed")
     if unvaried or not varied:
-        click.echo(f"{unvaried} claim(s) hold on one set of numbers, as computed or as frozen")
+        click.echo(f"{unvaried} claim(s) hold on one set of numbers, as computed")
 
 
 def freeze(notes: Sequence[str]) -> None:

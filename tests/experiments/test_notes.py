@@ -50,7 +50,7 @@ def test_a_comparison_fails_when_its_policies_results_are_swapped(reports, slug,
     for value in (value for report in swapped.values() for value in report.values.values()):
         if isinstance(value, dict) and {a, b} <= value.keys():
             value[a], value[b] = value[b], value[a]
-    scope = Scope(lambda name: Named(slug, swapped[job.slug(name or slug)], "", {}), {})
+    scope = Scope(lambda name: Named(name or slug, swapped[job.slug(name or slug)], "", {}), {})
     parts = [
         part
         for claim in tokens(slug, "claim")

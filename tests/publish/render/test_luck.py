@@ -96,7 +96,7 @@ def test_a_false_claim_passes_about_twice_in_a_thousand():
         try:
             luck.verify(
                 condition,
-                Scope(lambda _, own=first: Named("own", own, "")),
+                Scope(lambda _, own=first: Named("own", own, "", {}), {}),
                 {},
                 lambda *_, runs=further: runs,
             )
