@@ -35,7 +35,9 @@ def wilson(successes: ArrayLike, n: int, level: float = 0.95) -> Interval:
     centre = (p + k / 2) / (1 + k)
     half = np.sqrt(k * p * (1 - p) + k**2 / 4) / (1 + k)
     # Rounding must not push p = 0 or p = 1 out of its own interval.
-    return (centre - half) * (p > 0), np.maximum(centre + half, p)
+    low = np.clip(centre - half, 0, p)
+    high = np.maximum(centre + half, p)
+    return low, high
 
 
 def coverage(interval: Callable[..., Interval], n: int, p: float, level: float = 0.95) -> float:
