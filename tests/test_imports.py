@@ -11,7 +11,7 @@ import pytest
 from tests.support import ROOT, python
 
 PUBLISH = """
-    origin starter javascript theme korean bibtex tex syntax read printed jobs fonts options render link site
+    origin starter javascript theme korean bibtex tex syntax read printed browser jobs fonts options render link site
     project contents running typed checking freezing importing plugin
 """
 BELOW_PUBLISH = """

@@ -34,6 +34,7 @@ RULES = {  # As for front matter, each has a test of the value, and the words fo
     "macros": FIELDS["macros"],
     "bibliography": FIELDS["bibliography"],
     "repository": (_is_text, "a git address"),
+    "pyodide_packages": (_is_text, "the address of a Pyodide distribution"),
 }
 
 
@@ -46,6 +47,7 @@ class Options:
     macros: dict[str, str] = field(default_factory=dict)
     bibliography: list[str] = field(default_factory=list)  # paths from mkdocs.yml
     repository: str = ""  # Unlike MkDocs' own `repo_url`, it may be any address that git takes.
+    pyodide_packages: str = ""
     problems: list[Problem] = field(default_factory=list)
 
 

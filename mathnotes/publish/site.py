@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mathnotes.problem import Problem
 from mathnotes.publish import fonts, theme
+from mathnotes.publish.browser import python
 from mathnotes.publish.jobs.job import Job, Outcome
 from mathnotes.publish.link import book, foreign
 from mathnotes.publish.link.targets import RESULTS
@@ -161,6 +162,8 @@ def made_files(world: World, pages: Collection[Page]) -> dict[str, bytes]:
         made.update(page.files)
     made.update(theme.files())
     made.update(_font_files(world))
+    if any(document.cells for document in world.documents.values()):
+        made.update(python.files())
     for url in _linked_results(pages) - made.keys():
         content = _result_file(url, world)
         if content is not None:

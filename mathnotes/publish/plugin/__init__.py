@@ -37,6 +37,7 @@ class NotesConfig(Config):
     time_limit = BaseConfigOption[object]()
     macros = BaseConfigOption[object]()
     bibliography = BaseConfigOption[object]()
+    pyodide_packages = BaseConfigOption[object]()
     repository = BaseConfigOption[object]()
 
 

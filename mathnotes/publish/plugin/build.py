@@ -147,6 +147,7 @@ class Build:
             options.seed,
             site_url=config.site_url or "",
             repo_url=options.repository or config.repo_url or "",
+            packages_url=options.pyodide_packages,
             bibliography=tuple(options.bibliography),
             title=config.site_name,
             description=config.site_description or "",

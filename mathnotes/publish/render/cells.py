@@ -50,10 +50,14 @@ class _Cell:
             code = _folded("코드", code)
         if "hide-output" in self.tags:
             outputs = _folded("결과", outputs)
+        if not code and not outputs:
+            return ""
+        whole = Markup('<div class="cell" data-cell="{}">{}<div class="built">{}</div></div>')
+        whole = whole.format(self.index, code, outputs)
         for tag, title in FOLDED_WHOLE.items():
             if tag in self.tags:
-                return _folded(title, code + outputs)
-        return code + outputs
+                return _folded(title, whole)
+        return whole
 
     def _code(self) -> Markup:
         if self.tags & {"remove-cell", "remove-input"}:

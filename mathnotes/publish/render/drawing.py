@@ -13,7 +13,7 @@ from mathnotes.publish.korean.breaks import Piece, as_html, as_plain
 from mathnotes.publish.read import outline
 from mathnotes.publish.read.citations import Reference
 from mathnotes.publish.read.document import Document
-from mathnotes.publish.render import blocks, cells, citing, diagrams, download, recipe
+from mathnotes.publish.render import blocks, cells, citing, diagrams, download, lab, recipe
 from mathnotes.publish.render.asking import Asking
 from mathnotes.publish.render.directives import Directives, Exhibit
 from mathnotes.publish.render.page import GLOSSARY, Entry, GlossaryRow, Heading, Link, Page, Section
@@ -30,6 +30,8 @@ def render(document: Document, world: Asking) -> Page:
     page.sections[0].title = world.title(document.source.uri)
     html = _Drawer(prose).whole()
     page.top, _, page.body = html.rpartition(END_OF_TITLE)
+    if document.cells:
+        page.body += str(lab.settings(prose))
 
     # These two are shown on other pages. They are drawn here so that their mistakes are reported for this one.
     prose.pieces(document.summary)

@@ -22,6 +22,7 @@ class Settings(NamedTuple):
     seed: int = 0
     site_url: str = ""
     repo_url: str = ""
+    packages_url: str = ""  # of Pyodide's distribution, if not its own
     other_seeds: int = 0  # that every claim is tried under, whatever its numbers
     bibliography: tuple[str, ...] = ()
     title: str = ""

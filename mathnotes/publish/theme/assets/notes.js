@@ -4,6 +4,7 @@
   const make = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
   const game = new URL("play.js", document.currentScript.src);
   const player = new URL("player.js", document.currentScript.src);
+  const lab = new URL("lab.js", document.currentScript.src);
   let hide = () => {}; // closes the preview of a link
 
   function startPage() {
@@ -144,6 +145,7 @@
     requestAnimationFrame(() => all(".scroll, pre > code, .md-typeset__scrollwrap").forEach((box) => overflow.observe(box)));
 
     if (article?.querySelector(".player")) import(player).then(({ startPlayers }) => startPlayers());
+    if (article?.querySelector("[data-lab]")) import(lab).then(({ startLab }) => startLab());
     if (article?.querySelector(".game")) import(game).then(({ startGames }) => startGames());
   }
 
