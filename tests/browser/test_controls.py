@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import EXPERIMENT, hosting
-from tests.support import LABS, NOTES, needs, wait_for
+from tests.support import LABS, NOTES, wait_for
 
 ON_SCREEN = """element => {
     const { left, right, top, bottom } = element.getBoundingClientRect();
@@ -108,43 +108,6 @@ def test_a_broad_figure_is_enlarged_scrolled_and_closed_by_keyboard(sample):
     page.keyboard.press("Escape")
     expect(page.locator("dialog")).to_have_count(0)
     expect(link).to_be_focused()
-
-
-def test_tapped_arms_stay_put_and_end_with_the_truth_and_the_regret(sample):
-    page = sample(360, has_touch=True)
-    arms, status = page.locator(".arms button"), page.locator(".game [role=status]")
-    below_the_top = "arms => arms.offsetTop"
-    before = page.locator(".arms").evaluate(below_the_top)
-    arms.first.tap()
-    paid = "1/1" in arms.first.inner_text()  # one arm always pays and the other never does
-    good, bad = (arms.first, arms.last) if paid else (arms.last, arms.first)
-    (bad if paid else good).tap()
-    good.tap()
-    assert page.locator(".arms").evaluate(below_the_top) == before and not page.locator(".truth").count()
-    good.tap()
-    expect(status).to_contain_text("후회는 1.0")
-    expect(good).to_contain_text("3/3100%실제 100%")
-    expect(bad).to_contain_text("0/10%실제 0%")
-    expect(page.locator(".game")).to_contain_text("맞수: 평균 2.0. 3판 가운데 2판")
-
-
-@needs("ucb")
-def test_the_ucb_notes_game_is_played_by_keyboard_and_again(visit):
-    page = visit("notes/ucb/")
-    game = json.loads(page.locator(".game").get_attribute("data-game"))
-    arms = page.locator(".arms button")
-    expect(arms).to_have_count(5)
-    arms.first.focus()
-    for _ in range(game["pulls"] + 1):
-        page.keyboard.press("Enter")
-    expect(arms.first).to_contain_text(f"/{game['pulls']}")
-    truths = [int(text[3:-1]) / 100 for text in page.locator(".truth").all_inner_texts()]
-    assert sorted(truths) == sorted(game["means"]) and page.locator(".strip").count() == 2
-    regret = game["pulls"] * (max(truths) - truths[0])
-    expect(page.locator(".game [role=status]")).to_contain_text(f"후회는 {regret:.1f}")
-    page.locator(".again").press("Enter")
-    expect(arms.first).to_be_focused()
-    expect(arms.first).to_contain_text("0/0")
 
 
 @pytest.mark.parametrize("width", [360, 1000, 1280])

@@ -7,7 +7,8 @@ NPM = Path(__file__).parent.with_name("npm")  # filled by hatch_build.py
 TEMPLATES = Path(__file__).with_name("templates")
 BOOK = Path(__file__).with_name("book.md")
 FOLDER = "assets/mathnotes"  # in the site
-STYLES = [f"{FOLDER}/{name}.css" for name in ("katex/katex.min", "theme", "notes", "math", "book", "lab")]
+SHEETS = ("katex/katex.min", "theme", "notes", "game", "math", "book", "lab")
+STYLES = [f"{FOLDER}/{name}.css" for name in SHEETS]
 SCRIPT = f"{FOLDER}/notes.js"
 SEARCH = ("minisearch/index.js", "search-words.js", "search.js")  # the scripts of the worker, in their order
 
