@@ -4,17 +4,24 @@ This file is also sent to the reader's browser, so it imports only the standard 
 """
 
 import ast
+import contextlib
+import dis
 import inspect
 import linecache
+import math
+import operator
 import textwrap
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import CodeType, FunctionType
+from typing import SupportsFloat, SupportsIndex
 
-__all__ = ["check"]
+__all__ = ["check", "expect", "shares"]
 
 RIGHT = "맞다."
 UNANSWERED = "아직 답을 적지 않았다."
+NO_RETURN = "돌려준 값이 없다. return을 빠뜨렸는가?"
+NOT_A_NUMBER = "계산할 수 없는 값(nan)이 나왔다. 0으로 나누거나 음수의 제곱근을 구했는가?"
 
 
 def check(test: Callable[[], object]) -> None:
@@ -37,6 +44,74 @@ def check(test: Callable[[], object]) -> None:
         print(RIGHT)
 
 
+def expect(
+    answer: object, right: object, hint: str, *mistakes: tuple[object, str], within: float = 1e-6
+) -> None:
+    """Fails a check unless `answer` is `within` of `right`, a number or a list, tuple or array of numbers.
+
+    Each of the `mistakes` is what a usual wrong answer gives, and its hint. Any other gets `hint`.
+    """
+    if _is_near(answer, right, within):
+        return
+    for wrong, its_hint in mistakes:
+        if _is_near(answer, wrong, within):
+            raise AssertionError(its_hint)
+    if answer is None:
+        raise AssertionError(NO_RETURN)
+    if _has_nan(answer):
+        raise AssertionError(NOT_A_NUMBER)
+    items = _items(right)
+    if items is None and _items(answer) is not None:
+        raise AssertionError("수 하나를 돌려줘야 한다.")
+    if items is not None and len(_items(answer) or []) != len(items):
+        raise AssertionError(f"값 {len(items)}개를 돌려줘야 한다.")
+    raise AssertionError(hint)
+
+
+def shares(choose: Callable[[], object], options: int, times: int = 4_000) -> list[float]:
+    """How often `choose()` gives each number below `options`. Anything else that it gives fails the check."""
+    counts = [0] * options
+    for _ in range(times):
+        counts[_choice(choose(), options)] += 1
+    return [count / times for count in counts]
+
+
+def _choice(value: object, options: int) -> int:
+    if value is None:
+        raise AssertionError(NO_RETURN)
+    if isinstance(value, SupportsIndex):
+        with contextlib.suppress(TypeError):  # Every array claims to be an index, and few are.
+            if 0 <= operator.index(value) < options:
+                return operator.index(value)
+    raise AssertionError(f"고른 것의 번호를 0부터 {options - 1}까지의 정수 하나로 돌려줘야 한다.")
+
+
+def _items(value: object) -> list[object] | None:
+    """None for a single value, which an array without dimensions is too."""
+    if isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0:
+        return None
+    return list(value)
+
+
+def _is_near(answer: object, target: object, within: float) -> bool:
+    answers = _items(answer)
+    targets = _items(target)
+    if answers is None and targets is None:
+        if not isinstance(answer, SupportsFloat) or not isinstance(target, SupportsFloat):
+            return False
+        return abs(float(answer) - float(target)) <= within
+    if answers is None or targets is None or len(answers) != len(targets):
+        return False
+    return all(_is_near(one, other, within) for one, other in zip(answers, targets, strict=True))
+
+
+def _has_nan(value: object) -> bool:
+    items = _items(value)
+    if items is None:
+        return isinstance(value, SupportsFloat) and math.isnan(value)
+    return any(map(_has_nan, items))
+
+
 def _used_by(test: FunctionType) -> list[object]:
     """The notebook's variables that the test names, and those that the notebook's functions among them name."""
     notebook = test.__globals__
@@ -56,7 +131,10 @@ def _used_by(test: FunctionType) -> list[object]:
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+    """Not attributes: `counts.update()` is no use of an exercise called `update`."""
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield instruction.argval
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _names_in(constant)
