@@ -10,14 +10,13 @@ from mathnotes.bandits import UCB, Result, epsilon_ceiling, epsilon_slope, trace
 from mathnotes.comparison import add_curve, add_figure, add_tables, label, play, settings, stuck_share
 from mathnotes.estimate import Estimate
 from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES, RUNS, knobs
+from mathnotes.experiments._game import game
 from mathnotes.figures import Canvas, Chart, style
 from mathnotes.kernels.bonus import ucb_bonus, ucb_index
 from mathnotes.kernels.streams import derive_seed
 from mathnotes.report import Math, Report, Table
 
 MORE_RUNS = 4_000
-PLAYED_PULLS = 100
-PLAYED_RUNS = 100
 HALF = HORIZON // 2
 SWEEP = (0.1, 0.2, 0.3, 0.5, 1.0, 1.4, 2.0, 3.0)
 MOMENTS = (20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000)
@@ -63,7 +62,7 @@ def run(seed: int) -> Report:
     report.value("slope", "뒤 절반의 기울기", {key: result.slope() for key, result in results.items()})
     report.value("share", "최적 팔의 비율", {key: result.shares()[BEST] for key, result in results.items()})
 
-    game(report, seed)
+    report.value("game", "놀이", game(seed))
     by_hand(report)
     with ThreadPoolExecutor() as pool:  # The simulator uses the other cores while the frames are drawn.
         more = pool.submit(play_more, seed)
@@ -72,15 +71,6 @@ def run(seed: int) -> Report:
     further_runs(report, more.result())
     predictions(report, more.result())
     return report
-
-
-def game(report: Report, seed: int) -> None:
-    """The rivals in the game on the page."""
-    rivals = {}
-    for key in "ucb05", "eps10":
-        result = play(ARMS, POLICIES[key], seed, horizon=PLAYED_PULLS, runs=PLAYED_RUNS)
-        rivals[report.labels[key]] = result.per_run().round(2)
-    report.value("game", "놀이", {"means": ARMS.means, "pulls": PLAYED_PULLS, "rivals": rivals})
 
 
 def by_hand(report: Report) -> None:
@@ -103,7 +93,8 @@ def by_hand(report: Report) -> None:
         wins[chosen] += reward
         pulls[chosen] += 1
     report.value("round", "평균과 이자의 합", rounds, exact=True)
-    report.labels |= {f"round.{i}": f"t={each['t']}" for i, each in enumerate(rounds)}
+    report.labels |= {f"round.{i}": f"{each['t']}번째" for i, each in enumerate(rounds)}
+    report.labels |= {arm: f"팔 {arm}" for arm in pulls}
     columns = dict.fromkeys((Math("t"), "A의 평균 + 이자", "B의 평균 + 이자", "당긴 팔"), "")
     caption = "두 팔에서 UCB의 세 번. 성공과 실패는 예로 정한 것이다."
     no_settings = dict.fromkeys(report.settings, "")
@@ -242,6 +233,7 @@ def sweep(report: Report, seed: int, rival: Result) -> None:
         add_curve(chart, label(POLICIES["eps10"]), rival, look=0)
         add_curve(chart, label(UCB(c)), result, look=1)
         frames[f"{c:.1f}"] = chart
+    report.value("sweep_c", "이자율", SWEEP, exact=True)
     report.value("sweep", "누적 후회", {c: result.regret() for c, result in results.items()})
     report.labels |= {str(c): label(UCB(c)) for c in SWEEP}
     report.slider(

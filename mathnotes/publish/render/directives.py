@@ -1,10 +1,9 @@
 """Draws the directives that stand on a line of their own."""
 
-import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from markdown_it.token import Token
 from markupsafe import Markup
@@ -16,7 +15,7 @@ from mathnotes.problem import Mistake, unknown
 from mathnotes.publish.korean.breaks import as_html
 from mathnotes.publish.printed import lookup
 from mathnotes.publish.read.document import Label
-from mathnotes.publish.render import blocks
+from mathnotes.publish.render import blocks, game
 from mathnotes.publish.render.formulas import BETWEEN_DOLLARS
 from mathnotes.publish.render.prose import Prose
 from mathnotes.publish.render.values import Named
@@ -139,13 +138,8 @@ class Directives:
         return html.replace('<ol class="contents"></ol>', "")
 
     def play(self, token: Token) -> str:
-        """Arms for the reader to pull, from a value with the `means`, the `pulls` and each of the `rivals`' regrets."""
-        value = self.prose.scope.value_of(token.content)
-        if not isinstance(value, dict) or value.keys() != {"means", "pulls", "rivals"}:
-            raise Mistake(f"{token.content} must be a dict of means, pulls and rivals")
-        data = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-        box = Markup('<div class="game" data-game="{}"><p class="instead">{}</p></div>')
-        return box.format(data, _game_in_words(value))
+        """Arms for the reader to pull."""
+        return game.draw(token.content, self.prose.scope.value_of(token.content))
 
     def _card(self, card: Card) -> Markup:
         image = Markup()
@@ -199,13 +193,3 @@ def _refuse_not_finite(table: Table) -> None:
         for cell in row:
             if NOT_FINITE.fullmatch(cell):
                 raise Mistake(f"this table has {cell}; {NAN_ADVICE}")
-
-
-def _game_in_words(game: Mapping[str, Any]) -> str:
-    """What a reader gets instead of the game, on paper or without JavaScript. Its values are the author's own."""
-    averages = []
-    for name, regrets in game["rivals"].items():
-        average = sum(regrets) / len(regrets)
-        averages.append(f"{name}({average:.1f})")
-    arms = len(game["means"])
-    return f"팔 {arms}개를 {game['pulls']}번 당겼을 때의 평균 후회는 이렇다: {', '.join(averages)}."

@@ -1,69 +1,46 @@
-// The reader pulls the arms. The rivals' regrets were computed during the build; no policy is written here.
+// The game: the reader pulls the arms, and then guesses the pulls of recorded runs.
+// Every run was computed during the build; no policy is written in these scripts.
+import { action, make } from "./game-parts.js";
+import { startPulling } from "./game-pulling.js";
+import { startReplay } from "./game-replay.js";
+
 export function startGames() {
   document.querySelectorAll(".game:not(.live)").forEach(startGame);
 }
 
 function startGame(box) {
-  const { means, pulls, rivals } = JSON.parse(box.dataset.game);
-  const make = (tag, properties = {}, ...children) => {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-  };
-  const board = make("div");
-  box.append(board);
-  box.classList.add("live");
+  const game = JSON.parse(box.dataset.game);
+  const stages = [{ title: "직접 당기기", start: (board, onward) => startPulling(board, game, onward) }];
+  for (const replay of game.replays ?? []) {
+    stages.push({ title: `${replay.name} 맞히기`, start: (board, onward) => startReplay(board, replay, onward) });
+  }
 
-  const compare = (regret) => {
-    const top = Math.max(regret, ...Object.values(rivals).flat());
-    const tick = (tag, value) => make(tag, { style: `left: ${(100 * value) / top}%` });
-    return Object.entries(rivals).flatMap(([name, regrets]) => {
-      const beaten = regrets.filter((other) => other > regret + 1e-9).length;
-      const mean = regrets.reduce((sum, other) => sum + other) / regrets.length;
-      return [
-        make("small", {}, `${name}: 평균 ${mean.toFixed(1)}. ${regrets.length}판 가운데 ${beaten}판이 나보다 후회가 컸다.`),
-        make("div", { className: "strip", ariaHidden: "true" }, ...regrets.map((other) => tick("i", other)), tick("b", regret)),
-      ];
-    });
-  };
+  // Each stage keeps its board, so a look at another one loses nothing.
+  const boards = stages.map(() => make("div", { className: "board" }));
+  const tabs = stages.map((stage, index) => action("", stage.title, () => show(index)));
 
-  const start = () => {
-    const order = means.map((mean) => [Math.random(), mean]).sort(([a], [b]) => a - b);
-    const arms = order.map(([, mean], i) => ({ mean, name: String.fromCharCode(65 + i), n: 0, wins: 0 }));
-    const status = make("p", { role: "status" }, `팔을 눌러 당긴다. ${pulls}번 안에 되도록 많이 성공해 보자.`);
-    const best = Math.max(...means);
-    let left = pulls;
-
-    const finish = () => {
-      const regret = arms.reduce((sum, arm) => sum + arm.n * (best - arm.mean), 0);
-      for (const arm of arms) {
-        arm.button.ariaDisabled = "true";
-        arm.button.classList.toggle("won", arm.mean === best);
-        arm.button.append(make("small", { className: "truth" }, `실제 ${Math.round(100 * arm.mean)}%`));
-      }
-      status.textContent = `끝났다. 가장 좋은 팔은 ${arms.find((arm) => arm.mean === best).name}였고, 나의 후회는 ${regret.toFixed(1)}.`;
-      const again = make("button", { className: "again", onclick: () => start().focus() }, "팔을 섞고 다시 하기");
-      const key = make("p", {}, make("small", {}, "가는 줄 하나가 한 판의 후회이고 굵은 줄이 나다. 왼쪽일수록 잘한 것이다."));
-      board.append(...compare(regret), key, again);
-    };
-
-    for (const arm of arms) {
-      const [record, rate] = [make("small", {}, "0/0"), make("small", {}, "–")];
-      arm.button = make("button", { type: "button" }, make("b", {}, arm.name), record, rate);
-      arm.button.addEventListener("click", () => {
-        if (!left) return;
-        const won = Math.random() < arm.mean;
-        [arm.n, arm.wins, left] = [arm.n + 1, arm.wins + won, left - 1];
-        record.textContent = `${arm.wins}/${arm.n}`;
-        rate.textContent = `${Math.round((100 * arm.wins) / arm.n)}%`;
-        for (const each of arms) each.button.classList.toggle("won", won && each === arm);
-        status.textContent = `${arm.name}: ${won ? "성공" : "실패"}. ${left}번 남았다.`;
-        if (!left) finish();
-      });
+  function show(wanted) {
+    for (const index of stages.keys()) {
+      boards[index].hidden = index !== wanted;
+      tabs[index].setAttribute("aria-pressed", index === wanted);
     }
-    // The status stands below, so that its length never moves the arms from under a finger.
-    board.replaceChildren(make("div", { className: "arms" }, ...arms.map((arm) => arm.button)), status);
-    return arms[0].button;
-  };
-  start();
+  }
+
+  // The buttons that a finished stage offers: none after the last.
+  function onwardTo(index) {
+    if (index === stages.length) return [];
+    const go = () => {
+      show(index);
+      boards[index].querySelector("button").focus();
+    };
+    return [action("onward", `이어서 ${stages[index].title}`, go)];
+  }
+
+  for (const [index, stage] of stages.entries()) {
+    stage.start(boards[index], onwardTo(index + 1));
+  }
+  if (stages.length > 1) box.append(make("div", { className: "stages" }, ...tabs));
+  box.append(...boards);
+  box.classList.add("live");
+  show(0);
 }
