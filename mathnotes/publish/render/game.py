@@ -147,9 +147,7 @@ def _between(low: float, high: float) -> str:
 def _in_words(means: list[float], pulls: int, regrets: dict[str, float]) -> str:
     """What a reader gets on paper or without JavaScript. It counts successes, as regret may not be defined yet."""
     most = pulls * max(means)
-    scores = [f"가장 좋은 팔만 당기면 {most:.1f}번"]
+    scores = [f"가장 좋은 팔만 당기면 평균 {most:.1f}번"]
     for rival, regret in regrets.items():
         scores.append(f"{rival} 방법으로는 {most - regret:.1f}번")
-    return (
-        f"화면에서는 팔 {len(means)}개를 {pulls}번 당겨 볼 수 있다. 평균을 내면 {', '.join(scores)} 성공한다."
-    )
+    return f"화면에서는 팔 {len(means)}개를 {pulls}번 당겨 볼 수 있다. {', '.join(scores)} 성공한다."

@@ -24,7 +24,9 @@ def curves(shapes, chosen):
 
 @pytest.mark.parametrize("more", [{}, bars(), curves([[0, 1], [1, 0]], [0, 1])])
 def test_the_sentence_counts_successes(more):
-    assert "가장 좋은 팔만 당기면 3.0번, 맞수 방법으로는 2.5번 성공한다." in game.draw("game", PLAIN | more)
+    assert "가장 좋은 팔만 당기면 평균 3.0번, 맞수 방법으로는 2.5번 성공한다." in game.draw(
+        "game", PLAIN | more
+    )
 
 
 @pytest.mark.parametrize(
