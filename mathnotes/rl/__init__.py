@@ -6,7 +6,7 @@ arrays; learning estimates it from sampled steps.
 """
 
 from mathnotes.rl.grid import GridWorld
-from mathnotes.rl.learning import Learning, q_learning, sarsa
+from mathnotes.rl.learning import Learning, q_learning, sarsa, ucb_q_learning
 from mathnotes.rl.mdp import MDP
 from mathnotes.rl.planning import Solution, policy_evaluation, value_iteration
 
@@ -18,5 +18,6 @@ __all__ = [  # noqa: RUF022 - the order of the manual
     "policy_evaluation",
     "q_learning",
     "sarsa",
+    "ucb_q_learning",
     "Learning",
 ]

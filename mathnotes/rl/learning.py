@@ -16,6 +16,7 @@ from mathnotes.kernels.threads import in_parallel, split
 from mathnotes.kernels.types import Floats
 from mathnotes.rl import episodes as kernel
 from mathnotes.rl.mdp import MDP
+from mathnotes.rl.ucb_episodes import Bonuses, play_ucb_episodes
 
 OFF_POLICY = {"look_ahead": kernel.best_future, "follow_up": kernel.choose_afresh}
 ON_POLICY = {"look_ahead": kernel.planned_future, "follow_up": kernel.keep_plan}
@@ -61,7 +62,8 @@ def q_learning(
 
     An episode is cut after `max_steps` (at most 10^7); the state where it is cut keeps its future.
     """
-    return _learn(OFF_POLICY, mdp, episodes, epsilon, alpha, initial, max_steps, runs, seed)
+    learner = _epsilon_greedy(OFF_POLICY, mdp, epsilon)
+    return _learn(learner, mdp, episodes, alpha, initial, max_steps, runs, seed)
 
 
 def sarsa(
@@ -76,7 +78,48 @@ def sarsa(
     seed: int = 0,
 ) -> Learning:
     """As `q_learning`, but towards r + γ Q(s′, a′) for the action a′ that is really taken next."""
-    return _learn(ON_POLICY, mdp, episodes, epsilon, alpha, initial, max_steps, runs, seed)
+    learner = _epsilon_greedy(ON_POLICY, mdp, epsilon)
+    return _learn(learner, mdp, episodes, alpha, initial, max_steps, runs, seed)
+
+
+def ucb_q_learning(
+    mdp: MDP,
+    *,
+    episodes: int,
+    c: float = 1.0,
+    target_bonus: float = 0.0,
+    alpha: float = 0.5,
+    initial: float = 0.0,
+    max_steps: int = 1_000,
+    runs: int = 1,
+    seed: int = 0,
+) -> Learning:
+    """As `q_learning`, but take the action with the highest Q + c √(ln t / n), and untried ones first.
+
+    t counts the steps taken from the state, and n those with this action. `target_bonus` / √n is added
+    to each update's target, so that earlier states hear of what is little tried. It stays in `q`, and
+    is no part of `returns`.
+    """
+    bonuses = Bonuses(number("c", c, 0), number("target_bonus", target_bonus, 0))
+    play = compiled(play_ucb_episodes, actions=mdp.actions)
+    greedy = compiled(kernel.play_episodes, actions=mdp.actions, **OFF_POLICY)
+    learner = _Learner(play, bonuses, greedy, counts_tries=True)
+    return _learn(learner, mdp, episodes, alpha, initial, max_steps, runs, seed)
+
+
+class _Learner(NamedTuple):
+    """A compiled kernel with its setting for exploration, and the ε-greedy kernel for the last episode."""
+
+    play: Callable[..., None]
+    exploration: kernel.Threshold | Bonuses
+    play_greedily: Callable[..., None]
+    counts_tries: bool
+
+
+def _epsilon_greedy(rule: Parts, mdp: MDP, epsilon: float) -> _Learner:
+    chance = threshold(number("epsilon", epsilon, 0, 1))
+    play = compiled(kernel.play_episodes, actions=mdp.actions, **rule)
+    return _Learner(play, chance, play, counts_tries=False)
 
 
 class _Record(NamedTuple):
@@ -88,10 +131,9 @@ class _Record(NamedTuple):
 
 
 def _learn(
-    rule: Parts,
+    learner: _Learner,
     mdp: MDP,
     episodes: int,
-    epsilon: float,
     alpha: float,
     initial: float,
     max_steps: int,
@@ -100,9 +142,10 @@ def _learn(
 ) -> Learning:
     episodes = whole("episodes", episodes, 1, 10**9)
     runs = whole("runs", runs, 1, 10**7)
-    epsilon = number("epsilon", epsilon, 0, 1)
     alpha = number("alpha", alpha, 0, 1)
     bytes_per_run = 12 * episodes + 8 * (mdp.rewards.size + 2 * mdp.states)
+    if learner.counts_tries:
+        bytes_per_run += 8 * mdp.rewards.size
     within_memory(runs * bytes_per_run, "runs or episodes")
     max_steps = whole("max_steps", max_steps, 1, SLICE)
     initial = number("initial", initial)
@@ -111,9 +154,15 @@ def _learn(
     world = _world(mdp, max_steps)
     q = np.full((runs, mdp.states, mdp.actions), initial)
     q[:, mdp.terminal] = 0
-    play = compiled(kernel.play_episodes, actions=mdp.actions, **rule)
-    learning = _run(play, world, q, episodes=episodes, alpha=alpha, epsilon=epsilon, seed=seed)
-    greedy = _run(play, world, q, episodes=1, alpha=0.0, epsilon=0.0, seed=derive_seed(seed, "greedy"))
+    tables = [q]
+    if learner.counts_tries:
+        tables.append(np.zeros_like(q))
+    learning = _run(
+        learner.play, learner.exploration, world, tables, episodes=episodes, alpha=alpha, seed=seed
+    )
+    never = threshold(0.0)
+    last_seed = derive_seed(seed, "greedy")
+    greedy = _run(learner.play_greedily, never, world, [q], episodes=1, alpha=0.0, seed=last_seed)
     return Learning(
         q=q,
         visits=learning.visits,
@@ -126,30 +175,29 @@ def _learn(
 
 def _run(
     play: Callable[..., None],
+    exploration: kernel.Threshold | Bonuses,
     world: kernel.World,
-    q: Floats,
+    tables: list[Floats],
     *,
     episodes: int,
     alpha: float,
-    epsilon: float,
     seed: int,
 ) -> _Record:
-    """Play the episodes of every run with the compiled `play_episodes`. The tables `q` change in place."""
-    runs, states, _ = q.shape
+    """Play the episodes of every run with a compiled kernel. Its `tables` (runs, S, A) change in place."""
+    runs, states, _ = tables[0].shape
     visits = np.zeros((runs, states), np.int64)
     returns = np.empty((runs, episodes))
     endings = np.empty((runs, episodes), np.int32)
-    chance = threshold(epsilon)
 
     def work(piece: slice) -> Iterator[int]:
         size = piece.stop - piece.start
         side_by_side = new_streams(seed, piece.start, size)
         streams = side_by_side.T.copy()[:, :, None]  # Each run gets a (4, 1) array of its own.
-        outputs = q[piece], visits[piece], returns[piece], endings[piece]
+        outputs = [array[piece] for array in (*tables, visits, returns, endings)]
         episodes_per_call = max(1, SLICE // (size * world.max_steps))
         for start in range(0, episodes, episodes_per_call):
             stop = min(episodes, start + episodes_per_call)
-            play(world, alpha, chance, streams, *outputs, start, stop)
+            play(world, alpha, exploration, streams, *outputs, start, stop)
             yield episodes_per_call
 
     steps_per_run = episodes * world.max_steps
