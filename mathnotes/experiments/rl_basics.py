@@ -1,4 +1,4 @@
-"""A small reward nearby and a large one far away: ε-greedy against optimism."""
+"""A small reward nearby and a large one far away: ε-greedy against optimism and UCB."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from mathnotes.figures import Canvas, Chart, style
 from mathnotes.figures.worlds import Map, draw_scale
 from mathnotes.kernels.streams import derive_seed
 from mathnotes.report import Report, Table
-from mathnotes.rl import GridWorld, Learning, q_learning, sarsa, value_iteration
+from mathnotes.rl import GridWorld, Learning, q_learning, sarsa, ucb_q_learning, value_iteration
 from mathnotes.rl.episodes import td_update
 from mathnotes.rl.planning import action_values
 
@@ -30,6 +30,19 @@ class Agent(NamedTuple):
         if self.initial:
             return f"초깃값 {self.initial:g}"
         return f"ε={self.epsilon:g}"
+
+
+class UcbAgent(NamedTuple):
+    """A learner that chooses by UCB in each state. It may add a bonus to its targets too."""
+
+    c: float
+    target_bonus: float = 0
+
+    @property
+    def label(self) -> str:
+        if self.target_bonus:
+            return f"UCB c={self.c:g}, 목표에도 이자"
+        return f"UCB c={self.c:g}"
 
 
 SIZE = 8
@@ -56,6 +69,15 @@ EDGE_CASES = {
     "modest": Agent(initial=2),
 }
 ALL_AGENTS = AGENTS | EDGE_CASES
+UCB_AGENTS = {
+    "ucb05": UcbAgent(c=0.5),
+    "ucb10": UcbAgent(c=1),
+    "ucb20": UcbAgent(c=2),
+    "ucb50": UcbAgent(c=5),
+    "passed_on": UcbAgent(c=1, target_bonus=0.5),
+}
+# The hardest cases for the note's conclusions have this many times the episodes, or the rewards.
+STRETCH = 10
 MOMENTS = (1, 2, 5, 10, 20, 30, 50, 100, 200, 500, 1_000, 2_000)
 CORRIDOR = 5
 # This many episodes count as the start and as the end of learning.
@@ -63,16 +85,19 @@ FIRST = 10
 LAST = 100
 
 
-def make_world(distance: int, *, lure: bool = True) -> GridWorld:
-    """The large reward lies `distance` steps from the start, along the diagonal. The small one is the `lure`."""
+def make_world(distance: int, *, lure: bool = True, scale: int = 1) -> GridWorld:
+    """The large reward lies `distance` steps from the start, along the diagonal. The small one is the `lure`.
+
+    Both rewards are multiplied by `scale`.
+    """
     cells = [["."] * SIZE for _ in range(SIZE)]
     cells[0][0] = "S"
     goals = {}
     if lure:
         cells[0][NEAR] = "a"
-        goals["a"] = SMALL
+        goals["a"] = scale * SMALL
     cells[(distance + 1) // 2][distance // 2] = "B"
-    goals["B"] = LARGE
+    goals["B"] = scale * LARGE
     drawing = "\n".join("".join(row) for row in cells)
     return GridWorld(drawing, goals=goals, discount=DISCOUNT)
 
@@ -103,6 +128,19 @@ def learn(
     )
 
 
+def learn_by_ucb(agent: UcbAgent, seed: int, world: GridWorld = WORLD) -> Learning:
+    return ucb_q_learning(
+        world,
+        c=agent.c,
+        target_bonus=agent.target_bonus,
+        alpha=ALPHA,
+        episodes=EPISODES,
+        max_steps=MAX_STEPS,
+        runs=RUNS,
+        seed=derive_seed(seed, "ucb", tuple(agent)),
+    )
+
+
 def run(seed: int) -> Report:
     settings = {
         "에피소드": EPISODES,
@@ -112,19 +150,25 @@ def run(seed: int) -> Report:
         "반복": RUNS,
     }
     report = Report(settings, {key: agent.label for key, agent in ALL_AGENTS.items()})
+    report.labels |= {key: agent.label for key, agent in UCB_AGENTS.items()}
     setup = {"size": SIZE, "small": SMALL, "large": LARGE, "near": NEAR, "far": FAR}
     report.value("setup", "설정", setup, exact=True)
     report.value("large", "큰 보상", LARGE, exact=True)
     study = {"episodes": EPISODES, "steps": MAX_STEPS, "runs": RUNS, "alpha": ALPHA}
     report.value("study", "설정", study, exact=True)
     report.value("gamma", "할인율", DISCOUNT, exact=True)
-    report.value("knob", "손잡이", {key: agent.knob for key, agent in ALL_AGENTS.items()})
+    knobs = {key: agent.knob for key, agent in ALL_AGENTS.items()}
+    knobs |= {key: agent.c for key, agent in UCB_AGENTS.items()}
+    report.value("knob", "손잡이", knobs)
+    report.value("target_bonus", "목표에 얹는 이자의 크기", UCB_AGENTS["passed_on"].target_bonus)
     report.source("bellman", action_values)
     report.source("update", td_update)
 
     results = {key: learn(agent, seed) for key, agent in ALL_AGENTS.items()}
+    results |= {key: learn_by_ucb(agent, seed) for key, agent in UCB_AGENTS.items()}
     compare_agents(report, results)
     variations(report, seed)
+    hardest_cases(report, seed)
     unheard(report, results["eps50"])
     exact_answer(report)
     creeping(report)
@@ -147,7 +191,7 @@ def compare_agents(report: Report, results: dict[str, Learning]) -> None:
 
     columns = {"방법": "", "성공률": ".0%", "큰 보상을 밟아 본 비율": ".0%", "막바지의 보상": ".2f"}
     caption = f"{RUNS}판의 평균과 표준오차. 막바지의 보상은 마지막 {LAST} 에피소드에서 실제로 받은 평균이다."
-    for name, keys in ("agents", AGENTS), ("edges", EDGE_CASES):
+    for name, keys in ("agents", AGENTS), ("edges", EDGE_CASES), ("ucb", UCB_AGENTS):
         rows = [[report.labels[key], success[key], seen[key], bare_if_constant(earned[key])] for key in keys]
         report.table(name, Table(columns, rows, caption))
 
@@ -158,6 +202,19 @@ def variations(report: Report, seed: int) -> None:
     report.value("sarsa", "ε=1인 SARSA의 성공률", on_policy.reaches(GOAL))
     unlured = learn(AGENTS["eps10"], seed, make_world(FAR, lure=False))
     report.value("unlured", "작은 보상이 없을 때 ε=0.1의 성공률", unlured.reaches(GOAL))
+
+
+def hardest_cases(report: Report, seed: int) -> None:
+    """Give the failing agent more time, and give the successful ones rewards that they were not tuned for."""
+    report.value("stretch", "늘린 배수", STRETCH, exact=True)
+    patient = learn(AGENTS["eps50"], seed, episodes=STRETCH * EPISODES)
+    report.value("patient", f"{STRETCH}배 오래 배운 ε=0.5의 성공률", patient.reaches(GOAL))
+
+    richer = make_world(FAR, scale=STRETCH)
+    success = {"optimist": learn(AGENTS["optimist"], seed, richer).reaches(GOAL)}
+    for key in "ucb50", "passed_on":
+        success[key] = learn_by_ucb(UCB_AGENTS[key], seed, richer).reaches(GOAL)
+    report.value("richer", f"보상이 {STRETCH}배일 때의 성공률", success)
 
 
 def settings_hidden_but(report: Report, *kept: str) -> dict[str, str]:
@@ -235,7 +292,7 @@ def creeping(report: Report) -> None:
         "걸어 본 횟수",
         frames,
         start="2",
-        caption="복도를 왼쪽 끝에서 오른쪽 끝까지 되풀이해 걸을 때, 칸마다 ‘오른쪽’의 Q.",
+        caption="복도를 왼쪽 끝에서 오른쪽 끝까지 되풀이해 걸을 때, 칸마다 ‘오른쪽으로 가기’의 점수.",
         alt="한 줄로 놓인 칸들. 한 번 걸을 때마다 0이 아닌 값이 보상 쪽에서 출발 칸 쪽으로 한 칸씩 번진다.",
         data=Table(dict.fromkeys(("걸어 본 횟수", "칸", "Q"), ""), rows),
         settings=settings_hidden_but(report, "α", "γ"),
