@@ -60,6 +60,7 @@ TRAP = TicTacToe.drawn("X.O ... .X.")
 CENTRE = 4
 SMALL_SEARCH = 9
 STEPS = ("선택", "확장", "롤아웃", "역전파")
+ROLLED_STEPS = ("롤아웃", "역전파")
 OUTCOMES = {1.0: "승리", 0.5: "무승부", 0.0: "패배"}
 PLAYERS = {
     "uct": Method("UCT", lambda simulations: UCT(simulations, C)),
@@ -74,6 +75,10 @@ FOCUS_SEARCHES = 200
 SWEEP = (0, 0.125, 0.25, 0.5, 1, 2, 4, 8, 16)
 GAMES = 400
 MATCH_SIMULATIONS = 400
+HURRIED_SIMULATIONS = 20
+BOLDER_EPSILON = 0.3
+GAP_BUDGET = 128
+SITTINGS = 8
 
 
 def run(seed: int) -> Report:
@@ -89,6 +94,7 @@ def run(seed: int) -> Report:
     trap_choices(report, seed)
     accuracy(report, seed)
     sweep(report, seed)
+    hurried(report, seed)
     focus(report, seed)
     return report
 
@@ -126,7 +132,7 @@ def draw_step(step: str, simulation: Simulation, outcome: str) -> Canvas:
     canvas = Canvas(height=72 * levels + 56)
     sheet = canvas.add_sheet()
     places = draw_tree(sheet, simulation.after, tree_at(step, simulation), path)
-    if step in ("롤아웃", "역전파"):
+    if step in ROLLED_STEPS:
         x, y = places[path]
         sheet.plot((x, x), (y + 33, y + 58), color=style.BLUE, linewidth=2, linestyle=style.DASHES[2])
         text_x = min(max(x, 36), 324)  # The text must stay on the canvas.
@@ -134,26 +140,37 @@ def draw_step(step: str, simulation: Simulation, outcome: str) -> Canvas:
     return canvas
 
 
+def steps_table(simulation: Simulation, outcome: str) -> Table:
+    """What each of the four frames draws: its nodes, its bold path and its roll-out."""
+    rows = []
+    for step in STEPS:
+        for path, node in tree_at(step, simulation).items():
+            moves = " → ".join(str(move) for move in path)
+            on_path = path == simulation.path[: len(path)]
+            rolled = ""
+            if path == simulation.path and step in ROLLED_STEPS:
+                rolled = outcome
+            rows.append([step, moves or "뿌리", node.visits, node.points, int(on_path), rolled])
+    headings = ("단계", "뿌리부터 둔 칸", "방문 횟수", "점수 합", "내려간 길", "롤아웃")
+    return Table(dict.fromkeys(headings, ""), rows)
+
+
 def four_steps(report: Report, simulation: Simulation) -> None:
-    """A slider through the four steps of one simulation."""
+    """A slider through the four steps of one simulation. It opens on the last, which the text works through."""
     result = OUTCOMES[simulation.gained(simulation.path)]
     frames = {step: draw_step(step, simulation, result) for step in STEPS}
-    rows = []
-    for path, node in simulation.after.items():
-        moves = " → ".join(str(move) for move in path)
-        rows.append([moves or "뿌리", node.visits, node.points])
     report.value("small_search", "그림 속 시뮬레이션", SMALL_SEARCH, exact=True)
     report.value("rolled", "롤아웃의 결과", result)
     report.slider(
         "tree",
         "단계",
         frames,
-        start="선택",
+        start="역전파",
         caption=f"O가 둘 차례인 국면에서 {SMALL_SEARCH}번째 시뮬레이션. 국면 아래 숫자는 붉은 돌을 놓은 쪽의 "
-        "점수 합/방문 횟수이고, 굵은 선이 이번에 내려간 길이다.",
+        "점수 합/방문 횟수이고, 굵은 선이 이번에 내려간 길이다. 그 끝의 점선은 롤아웃이다.",
         alt="틱택토 국면들이 뿌리에서 가지를 친 트리. "
         "길 하나를 따라 내려가 새 노드를 붙이고, 끝까지 두어 본 뒤, 그 길의 숫자를 고친다.",
-        data=Table({"뿌리부터 둔 칸": "", "방문 횟수": "", "점수 합": ""}, rows),
+        data=steps_table(simulation, result),
         settings={"시뮬레이션": SMALL_SEARCH},
     )
 
@@ -305,6 +322,27 @@ def accuracy(report: Report, seed: int) -> None:
     report.value("lucky", "평면 몬테카를로가 끝내 틀릴 국면을 맞힌 비율", lucky)
     report.labels |= {str(budget): f"{budget:,}번" for budget in BUDGETS}
     show_accuracy(report, scores, exam)
+    gaps(report, exam, seed)
+
+
+def resit_exam(player: Player, exam: Exam, seed: int) -> Estimate:
+    """The share of right answers over several sittings, for differences too small to see in one."""
+    marks = []
+    for sitting in range(SITTINGS):
+        marks += sit_exam(player, exam, derive_seed(seed, sitting))
+    return Estimate.share(marks)
+
+
+def gaps(report: Report, exam: Exam, seed: int) -> None:
+    """UCT's lead over ε-greedy selection, with the usual ε and with one that suits this exam better."""
+    uct = resit_exam(UCT(GAP_BUDGET, C), exam, derive_seed(seed, "gap"))
+    lead = {}
+    for key, epsilon in ("usual", EPSILON), ("bolder", BOLDER_EPSILON):
+        rival = EpsilonTree(GAP_BUDGET, epsilon)
+        lead[key] = uct - resit_exam(rival, exam, derive_seed(seed, "gap", epsilon))
+        report.labels[key] = f"ε={epsilon:g}인 상대"
+    report.value("lead", "UCT가 앞선 정답률", lead)
+    report.value("resit", "설정", {"budget": GAP_BUDGET, "sittings": SITTINGS, "epsilon": BOLDER_EPSILON})
 
 
 def show_accuracy(report: Report, scores: dict[str, dict[int, Estimate]], exam: Exam) -> None:
@@ -355,6 +393,15 @@ def sweep(report: Report, seed: int) -> None:
         data=Table({"c": "", "승률": ".1%"}, [[c, score] for c, score in scores.items()]),
         settings={"대국": GAMES, "한 수의 시뮬레이션": MATCH_SIMULATIONS},
     )
+
+
+def hurried(report: Report, seed: int) -> None:
+    """c = 0 against the usual c, when a search is too short for the bonus to do much."""
+    greedy = UCT(HURRIED_SIMULATIONS, 0)
+    rival = UCT(HURRIED_SIMULATIONS, C)
+    points = match(ConnectFour(), greedy, rival, games=GAMES, seed=derive_seed(seed, "hurried"))
+    report.value("few", "줄인 시뮬레이션 수", HURRIED_SIMULATIONS)
+    report.value("hurried", f"시뮬레이션이 {HURRIED_SIMULATIONS}번일 때 c=0의 승률", Estimate.of(points))
 
 
 def focus(report: Report, seed: int) -> None:
