@@ -37,8 +37,8 @@ def audit(report: Report, seed: int) -> None:
     report.value("truth", f"{POOL:,}판의 평균 후회", {key: Estimate.of(pool) for key, pool in pools.items()})
     report.value("median", "후회의 중앙값", {key: Estimate.median(pool) for key, pool in pools.items()})
     report.value("sd", "후회의 표준편차", {key: Estimate.sd(pool) for key, pool in pools.items()})
-    report.value("bad", "나쁜 쪽 10%의 경계", Estimate.quantile(pools["eps02"], 0.9))
-    report.value("rare", "나쁜 쪽 0.1%의 경계", Estimate.quantile(pools["ucb05"], 0.999))
+    report.value("bad", "나쁜 쪽 10%가 시작되는 후회", Estimate.quantile(pools["eps02"], 0.9))
+    report.value("rare", "나쁜 쪽 0.1%가 시작되는 후회", Estimate.quantile(pools["ucb05"], 0.999))
     without_worst = np.sort(pools["ucb05"])[: -POOL // 100]
     trimmed = sample_batches(without_worst, n=RUNS, batches=MANY_BATCHES, seed=derive_seed(seed, "trimmed"))
     report.value("trimmed", "가장 나쁜 1%를 뺐을 때의 포함 확률", Estimate.share(trimmed.covers()))

@@ -1,8 +1,10 @@
 """How far a mean can be trusted: in general, and then in the UCB note's table."""
 
+import statistics
 from typing import NamedTuple
 
 import numpy as np
+from scipy import stats
 
 from mathnotes.estimate import Estimate
 from mathnotes.experiments._table_audit import audit
@@ -32,6 +34,12 @@ BATCHES = 20_000
 SIZES = (1, 4, 16, 64, 256)
 INTERVAL_SIZES = (5, 10, 20, 30, 50, 100, 200, 1_000)
 SHOWN = 100
+PROMISED = 95  # This many of the intervals shown should hold the truth.
+TOP = 25  # The picture of the intervals ends at this many minutes.
+HARD_SIZE = 1_000
+HARD_BATCHES = 2_000
+COPIES = 4
+PARETO_SHAPE = 1.5  # Up to 2 the variance is infinite.
 COINS = (Coin(17, 0.5), Coin(18, 0.5), Coin(40, 0.5), Coin(40, 0.05), Coin(592, 0.005))
 METHODS = {"wald": wald, "wilson": wilson}
 TOSSES = 40
@@ -51,11 +59,12 @@ def run(seed: int) -> Report:
     report.labels |= {str(n): f"n={n:,}" for n in (*SIZES, *INTERVAL_SIZES, *coin_sizes)}
     root_n(report, derive_seed(seed, "root_n"))
     hundred_intervals(report, derive_seed(seed, "hundred_intervals"))
+    broken_premises(report, derive_seed(seed, "broken_premises"))
     proportions(report)
     coverage_curves(report)
     resampling(report, derive_seed(seed, "resampling"))
     fresh_samples(report, derive_seed(seed, "resampling"))
-    hoeffding(report, derive_seed(seed, "hoeffding"))
+    hoeffding(report)
     audit(report, seed)
     return report
 
@@ -73,9 +82,10 @@ def root_n(report: Report, seed: int) -> None:
     """The spread of the sample mean against σ/√n."""
     samples = sample_waits(SIZES, seed)
     spread = {n: batches.spread() for n, batches in samples.items()}
-    below = {n: Estimate.share(batches.means < batches.truth) for n, batches in samples.items()}
+    # A sum of n exponential waits has a gamma distribution.
+    below = {n: float(stats.gamma.cdf(n, n)) for n in SIZES}
     report.value("spread", "표본평균의 표준편차", spread)
-    report.value("below", "표본평균이 모평균보다 작은 비율", below)
+    report.value("below", "표본평균이 모평균보다 작을 확률", below, exact=True)
     settings = {"평균 대기 시간": MEAN_WAIT, "표본을 뽑은 횟수": BATCHES}
     rows = [[n, standard_error(n), spread[n]] for n in SIZES]
     caption = "표본평균이 흔들리는 폭(분). 잰 값에는 그 값의 표준오차를 붙였다."
@@ -114,54 +124,77 @@ def bell(report: Report, samples: dict[int, Batches], settings: dict[str, int]) 
     )
 
 
-def shown_intervals(batches: Batches) -> tuple[np.ndarray, np.ndarray]:
-    """The lower and the upper ends of the intervals that are drawn."""
-    low, high = batches.intervals()
-    return low[:SHOWN], high[:SHOWN]
+def typical_group(batches: Batches) -> Batches:
+    """Of the groups of SHOWN batches in a row, the first in which the median number of intervals hold the truth."""
+    hits = batches.covers().reshape(-1, SHOWN).sum(axis=1).tolist()
+    start = SHOWN * hits.index(statistics.median_low(hits))
+    group = slice(start, start + SHOWN)
+    return Batches(batches.means[group], batches.errors[group], batches.truth)
 
 
-def intervals_chart(batches: Batches, bottom: float, top: float) -> Chart:
-    low, high = shown_intervals(batches)
-    hit = batches.covers()[:SHOWN]
+def intervals_chart(group: Batches) -> Chart:
+    low, high = group.intervals()
+    hit = group.covers()
     miss = ~hit
     places = np.arange(1, SHOWN + 1)
     title = f"평균 대기 시간의 95% 구간: {SHOWN}개 중 {hit.sum()}개가 참값을 품었다"
-    chart = Chart("표본 번호", title, xlim=(0, SHOWN + 1), ylim=(bottom, top))
+    chart = Chart("표본 번호", title, xlim=(0, SHOWN + 1), ylim=(0, TOP))
     chart.axes.vlines(places[hit], low[hit], high[hit], color=style.BLUE, linewidth=1.1, alpha=0.7)
     chart.axes.vlines(places[miss], low[miss], high[miss], color=style.RED, linewidth=2)
-    chart.axes.plot(places[miss], np.full(miss.sum(), 0.96 * top), "v", color=style.RED, markersize=4)
-    chart.level(batches.truth, "참값")
+    chart.axes.plot(places[miss], np.full(miss.sum(), 0.96 * TOP), "v", color=style.RED, markersize=4)
+    chart.level(group.truth, "참값")
     return chart
 
 
 def hundred_intervals(report: Report, seed: int) -> None:
     """A slider over the sample size, with a hundred intervals in each frame."""
     samples = sample_waits(INTERVAL_SIZES, seed)
-    all_ends = np.array([shown_intervals(batches) for batches in samples.values()])
-    bottom = all_ends.min() - 1
-    top = 1.1 * all_ends.max()
-
     frames = {}
     rows = []
     covered = {}
+    hits = {}
     for n, batches in samples.items():
         covered[n] = Estimate.share(batches.covers())
-        frames[f"{n:,}"] = intervals_chart(batches, bottom, top)
-        lows, highs = shown_intervals(batches)
+        group = typical_group(batches)
+        hits[n] = int(group.covers().sum())
+        frames[f"{n:,}"] = intervals_chart(group)
+        lows, highs = group.intervals()
         for number, (low, high) in enumerate(zip(lows, highs, strict=True), 1):
             rows.append([n, number, low, high])
     report.value("covered", "구간이 참값을 품은 비율", covered)
+    start = min(INTERVAL_SIZES, key=lambda n: abs(hits[n] - PROMISED))
     report.slider(
         "intervals",
         "표본 크기 n",
         frames,
-        start="10",
-        caption=f"크기가 n인 표본을 {SHOWN}번 뽑아, 표본마다 구간을 하나씩 만들었다. "
-        "참값을 놓친 구간은 굵게 그리고 위에 ▼를 달았다.",
+        start=f"{start:,}",
+        caption=f"구간 {SHOWN}개짜리 묶음 {BATCHES // SHOWN}개 가운데, 참값을 품은 수가 중앙값인 첫 묶음. "
+        f"그 수가 {PROMISED}에 가장 가까운 n을 먼저 보인다. ▼는 놓친 구간이고, 긴 구간은 끝을 잘랐다.",
         alt="참값을 나타내는 가로선과 세로 구간 백 개. n이 커지면 구간이 짧아지지만 몇 개는 여전히 가로선을 비껴간다.",
         data=Table(dict.fromkeys(("n", "표본 번호", "아래쪽 끝", "위쪽 끝"), ""), rows),
         settings={"평균 대기 시간": MEAN_WAIT},
     )
+
+
+def covered_share(samples: np.ndarray, truth: float) -> Estimate:
+    """The share of rows whose usual interval holds the truth."""
+    errors = samples.std(axis=1, ddof=1) / samples.shape[1] ** 0.5
+    return Estimate.share(Batches(samples.mean(axis=1), errors, truth).covers())
+
+
+def broken_premises(report: Report, seed: int) -> None:
+    """The coverage of large samples whose values are not independent, or have no finite variance."""
+    rng = np.random.default_rng(seed)
+    waits = rng.exponential(MEAN_WAIT, (HARD_BATCHES, HARD_SIZE // COPIES))
+    copied = np.repeat(waits, COPIES, axis=1)
+    wild = rng.pareto(PARETO_SHAPE, (HARD_BATCHES, HARD_SIZE))
+    broken = {
+        "copied": covered_share(copied, MEAN_WAIT),
+        "wild": covered_share(wild, 1 / (PARETO_SHAPE - 1)),
+    }
+    report.labels |= {"copied": "같은 기록이 겹칠 때", "wild": "분산이 무한할 때"}
+    report.value("broken", "구간이 참값을 품은 비율", broken)
+    report.value("hard", "설정", {"n": HARD_SIZE, "copies": COPIES, "shape": PARETO_SHAPE})
 
 
 def proportions(report: Report) -> None:
@@ -194,6 +227,11 @@ def coverage_curves(report: Report) -> None:
         line.set_linewidth(1.1)
     averages = {key: curve.mean() for key, curve in curves.items()}
     report.value("average", "p에 걸쳐 평균한 포함 확률", averages, exact=True)
+    # Wilson's interval does worst for a chance just too small for the interval of a single success.
+    lowest_end, _ = wilson(1, TOSSES)
+    worst = Coin(TOSSES, float(lowest_end) * (1 - 1e-9))
+    report.value("worst_chance", "윌슨에 가장 불리한 성공률", worst.p, exact=True)
+    report.value("worst_wilson", "윌슨의 가장 낮은 포함 확률", coverage(wilson, worst.n, worst.p), exact=True)
     report.figure(
         "coverage",
         chart,
@@ -235,16 +273,31 @@ def fresh_samples(report: Report, seed: int) -> None:
     report.value("width_gap", "두 구간의 폭이 어긋난 크기", Estimate.of(gaps))
 
 
-def hoeffding(report: Report, seed: int) -> None:
-    """How often a fair coin breaks Hoeffding's bound."""
-    radius = {n: hoeffding_radius(n, DELTA) for n in HOEFFDING_SIZES}
-    missed = {}
-    for n, h in radius.items():
-        tosses = sample_batches([0, 1], n=n, batches=BATCHES, seed=derive_seed(seed, n))
-        missed[n] = Estimate.share(tosses.means + h <= 0.5)
+def miss_chance(coin: Coin, h: float) -> float:
+    """The chance that the share of heads plus h does not pass the coin's p."""
+    heads = np.arange(coin.n + 1)
+    missing = heads[heads / coin.n + h <= coin.p]
+    return float(stats.binom.pmf(missing, coin.n, coin.p).sum())
+
+
+def worst_miss_chance(n: int, h: float) -> float:
+    """The largest `miss_chance` of any coin. It peaks wherever one more count of heads begins to miss."""
+    heads = np.arange(n + 1)
+    chances = heads / n + h
+    possible = chances <= 1
+    return float(stats.binom.cdf(heads[possible], n, chances[possible]).max())
+
+
+def hoeffding(report: Report) -> None:
+    """The exact chance that a fair coin, and the worst coin, fall outside Hoeffding's radius."""
+    rows = []
+    worst = []
+    for n in HOEFFDING_SIZES:
+        h = hoeffding_radius(n, DELTA)
+        worst.append(worst_miss_chance(n, h))
+        rows.append([n, h, miss_chance(Coin(n, 0.5), h), worst[-1]])
     report.value("delta", "허용한 확률 δ", DELTA, exact=True)
-    report.value("missed", "빗나간 비율", missed)
-    rows = [[n, h, DELTA, missed[n]] for n, h in radius.items()]
-    columns = {"n": "", "h": ".3f", "상한 δ": ".0%", "실제로 빗나간 비율": ".2%"}
-    caption = "공정한 동전에서 참값이 평균 + h 이상이었던 비율과 표준오차."
-    report.table("hoeffding", Table(columns, rows, caption, {"표본을 뽑은 횟수": BATCHES}))
+    report.value("missed", "가장 불리한 동전이 빗나갈 확률", max(worst), exact=True)
+    columns = {"n": "", "h": ".3f", "공정한 동전": ".2%", "가장 불리한 동전": ".2%"}
+    caption = f"δ = {DELTA:.0%}일 때 참값이 평균 + h 이상일 확률. 이항분포로 정확히 계산했다."
+    report.table("hoeffding", Table(columns, rows, caption))
