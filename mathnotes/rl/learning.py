@@ -193,7 +193,8 @@ def _run(
         size = piece.stop - piece.start
         side_by_side = new_streams(seed, piece.start, size)
         streams = side_by_side.T.copy()[:, :, None]  # Each run gets a (4, 1) array of its own.
-        outputs = [array[piece] for array in (*tables, visits, returns, endings)]
+        own_tables = [table[piece] for table in tables]
+        outputs = *own_tables, visits[piece], returns[piece], endings[piece]
         episodes_per_call = max(1, SLICE // (size * world.max_steps))
         for start in range(0, episodes, episodes_per_call):
             stop = min(episodes, start + episodes_per_call)
