@@ -11,6 +11,7 @@ from mathnotes.exhibits.outputs import Animation, Frame, FrameCell
 from mathnotes.exhibits.picture import Picture
 from mathnotes.numerals import typeset
 from mathnotes.problem import Problem
+from mathnotes.publish.render import recipe
 from mathnotes.publish.render.claims import Check
 from mathnotes.publish.render.luck import Mark
 from mathnotes.report import Figure, Table, export
@@ -34,9 +35,10 @@ class Origin(NamedTuple):
 
     @property
     def command(self) -> str:
+        program = recipe.program(self.name)
         if " " in self.name:
-            return f'mathnotes run "{self.name}"'
-        return f"mathnotes run {self.name}"
+            return f'{program} run "{self.name}"'
+        return f"{program} run {self.name}"
 
 
 def tag(name: str, attributes: Mapping[str, object]) -> Markup:

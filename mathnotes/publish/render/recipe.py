@@ -1,7 +1,10 @@
 """How a reader who has only the site gets a lab running."""
 
+import functools
+
 from mathnotes import cache
 from mathnotes.publish import origin
+from mathnotes.publish.jobs import job
 from mathnotes.publish.render.world import Settings
 
 ANCHOR = "run"  # on the home page
@@ -20,6 +23,18 @@ def markdown(settings: Settings) -> str:
         advice = f"{ASK_THE_AUTHOR} {advice}"
     commands = f'python3 -m venv lab\nlab/bin/pip install "{requirement}"\nlab/bin/jupyter lab'
     return f"```text\n{commands}\n```\n\n{advice}"
+
+
+def program(experiment: str) -> str:
+    """How to call mathnotes to run this. What the recipe installs can run only the package's own experiments."""
+    if experiment in _packaged():
+        return "lab/bin/mathnotes"
+    return "mathnotes"
+
+
+@functools.cache
+def _packaged() -> frozenset[str]:
+    return frozenset(job.experiments(cache.ROOT / job.PACKAGED))
 
 
 def _requirement(settings: Settings) -> str | None:

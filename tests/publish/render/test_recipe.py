@@ -3,7 +3,7 @@
 import pytest
 
 from mathnotes.publish import origin
-from mathnotes.publish.render import recipe
+from mathnotes.publish.render import blocks, recipe
 from mathnotes.publish.render.world import Settings
 from tests.support import ROOT
 
@@ -28,6 +28,12 @@ def test_a_site_of_its_own_names_where_its_author_got_the_package(monkeypatch, t
     text = recipe.markdown(Settings(tmp_path, repo_url=REPOSITORY))
     assert 'pip install "mathnotes[lab] @ git+https://example.org/mathnotes@v1"' in text
     assert "글쓴이에게" not in text
+
+
+def test_a_figures_command_calls_what_the_recipe_installed_if_that_has_the_experiment():
+    assert "\nlab/bin/pip install" in recipe.markdown(Settings(ROOT))
+    assert blocks.Origin("", "rl-basics", 0, {}).command == "lab/bin/mathnotes run rl-basics"
+    assert blocks.Origin("", "my coin", 0, {}).command == 'mathnotes run "my coin"'
 
 
 def test_a_clone_without_a_repository_names_no_folder():
