@@ -4,22 +4,25 @@ import ast
 import dataclasses
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mathnotes.estimate import ROUNDING, SIGMAS, Estimate, as_estimate, exact_sum
 from mathnotes.exhibits.numbers import show
+from mathnotes.numerals import MAX_SIGNIFICANT
 from mathnotes.problem import Mistake
-from mathnotes.publish.render.values import Leaf, Scope, Term, ValuePath, parse, written
+from mathnotes.publish.render import digits, room, units
+from mathnotes.publish.render.digits import PERCENT, PLAIN, POINTS, Printer, Unit
+from mathnotes.publish.render.room import Statement
+from mathnotes.publish.render.units import Formats
+from mathnotes.publish.render.values import Leaf, Number, Scope, Term, ValuePath, parse, written
 
 SIGNS: dict[type[ast.cmpop], str] = {ast.Lt: "<", ast.Gt: ">", ast.LtE: "≤", ast.GtE: "≥", ast.Eq: "="}
 FORMS = "write a < b, a > b, near(a, b, within=…) or, for exact values, a == b, joined by `and`"
 EXACT = "정확히 계산한 값을 그대로 비교했다."
 SAMPLED = "표본에서 잰 값이고, 오차를 넉넉히 쳐도 성립한다."
 RISK = math.erfc(SIGMAS / math.sqrt(2)) / 2  # the chance that a false comparison passes
-
-Formats = Mapping[ValuePath, str]
-"""How the page prints each value, by its path."""
+AS_GOOD_AS_EQUAL = 1e-4  # No number of digits makes 0.333… equal to 1 ÷ 3.
 
 
 class Side(NamedTuple):
@@ -59,16 +62,28 @@ def compare(comparison: ast.expr, scope: Scope, formats: Formats) -> Check:
         left = scope.evaluate(comparison.args[0])
         right = scope.evaluate(comparison.args[1])
         within = scope.evaluate(comparison.keywords[0].value)
-        return _Comparison(source, left, right, _Printer([left, right, within], formats)).near(within)
+        return _Comparison(source, left, right, formats).near(within)
 
     assert isinstance(comparison, ast.Compare)
     left = scope.evaluate(comparison.left)
     right = scope.evaluate(comparison.comparators[0])
-    sides = _Comparison(source, left, right, _Printer([left, right], formats))
+    sides = _Comparison(source, left, right, formats)
     sign = SIGNS[type(comparison.ops[0])]
     if sign == "=":
         return sides.equal()
     return sides.ordered(sign)
+
+
+def compared_with_percentages(condition: str, scope: Scope) -> list[Term]:
+    """The `a` of each `a > 80%` in the condition."""
+    found = []
+    for comparison in comparisons(condition):
+        if not isinstance(comparison, ast.Compare):
+            continue
+        sides = [scope.evaluate(comparison.left), scope.evaluate(comparison.comparators[0])]
+        if any(side.only_leaf and side.only_leaf.percent for side in sides):
+            found += sides
+    return found
 
 
 def _split(node: ast.expr) -> Iterator[ast.expr]:
@@ -100,19 +115,12 @@ def _refuse_hidden_error(node: ast.AST, scope: Scope) -> None:
                 raise Mistake(f"{written(divisor)} is {value} and may be 0; compare without dividing by it")
 
 
-def _leaves(terms: Sequence[Term]) -> list[Leaf]:
-    leaves: list[Leaf] = []
-    for term in terms:
-        leaves += [part for part in term.parts if isinstance(part, Leaf)]
-    return leaves
+def _has_sum(term: Term) -> bool:
+    return term.is_sum or any(_has_sum(operand) for operand in term.operands)
 
 
-def _symbols(terms: Sequence[Term]) -> set[str]:
-    """The operators and brackets in the terms."""
-    symbols: set[str] = set()
-    for term in terms:
-        symbols |= {part.strip() for part in term.parts if isinstance(part, str)}
-    return symbols
+def _has_product(term: Term) -> bool:
+    return term.symbol in ("×", "÷") or any(_has_product(operand) for operand in term.operands)
 
 
 def _estimate(term: Term) -> Estimate:
@@ -131,10 +139,10 @@ def _difference(first: Term, second: Term) -> Estimate:
     subtrahend = _estimate(second)
     gap = minuend - subtrahend
 
-    has_sum = bool(_symbols([first, second]) & {"+", "−"})
+    has_sum = _has_sum(first) or _has_sum(second)
     is_against_zero = minuend.mean == 0 or subtrahend.mean == 0
     if has_sum and is_against_zero:
-        rounding = ROUNDING * _smallest_nonzero(_leaves([first, second]))
+        rounding = ROUNDING * _smallest_nonzero(first.leaves + second.leaves)
         if abs(gap.mean) < rounding:
             return dataclasses.replace(gap, mean=0.0)
     return gap
@@ -160,80 +168,18 @@ def _fewest_agreeing_runs(leaves: Sequence[Leaf]) -> int:
     return min(counts, default=0)
 
 
-class _Printer:
-    """Prints the terms of one comparison as the page prints their values."""
-
-    def __init__(self, terms: Sequence[Term], formats: Formats) -> None:
-        self.formats = formats
-        self.leaves = _leaves(terms)
-        self.any_in_percent = any(leaf.percent or "%" in formats.get(leaf.path, "") for leaf in self.leaves)
-        # A ratio or a product is in other units than the values that it is made of.
-        changes_units = bool(_symbols(terms) & {"×", "÷"})
-        self.all_in_percent = self.any_in_percent and not changes_units
-
-    def term(self, term: Term) -> str:
-        """The term with a number in place of each name."""
-        if term.only_leaf is not None:
-            return self._leaf(term.only_leaf, alone=True)
-        text = ""
-        for part in term.parts:
-            if isinstance(part, Leaf):
-                text += self._leaf(part, alone=False)
-            else:
-                text += part
-        return text
-
-    def side(self, term: Term) -> Side:
-        """The term as one number, without its error."""
-        size = term.value
-        if isinstance(size, Estimate):
-            size = size.mean
-        assert isinstance(size, int | float | str)
-
-        if term.only_leaf is not None:
-            shown = self._leaf(term.only_leaf._replace(value=size), alone=True)
-        elif self.all_in_percent:
-            assert not isinstance(size, str)
-            shown = self.amount(size, digits=4)
-        else:
-            shown = show(size)
-        return Side(term.words, size, shown)
-
-    def amount(self, value: float, *, digits: int = 12) -> str:
-        """A number in the comparison's unit, rounded to so many significant digits."""
-        if self.any_in_percent:
-            percentage = float(f"{value * 100:.{digits}g}")
-            return f"{show(percentage)}%"
-        return show(float(f"{value:.{digits}g}"))
-
-    def _leaf(self, leaf: Leaf, *, alone: bool) -> str:
-        """`alone` says that the leaf is a whole side of the comparison."""
-        value = leaf.value
-        is_factor = not (leaf.path or leaf.percent or alone)  # such as the 2 in `2 * a`, which has no unit
-        if isinstance(value, str) or is_factor:
-            return show(value)
-
-        spec = self.formats.get(leaf.path, "").removeprefix("±").removeprefix("+-")
-        if isinstance(value, Estimate):
-            if not spec and self.all_in_percent:
-                spec = ".1%"
-            text = show(value, f"±{spec}")
-            return text if alone else f"({text})"
-
-        is_percentage = leaf.percent or (alone and self.all_in_percent)
-        if is_percentage and not spec and isinstance(value, int | float):
-            return self.amount(value)
-        return show(value, spec)
-
-
 class _Comparison:
     """The two sides of the comparison `source`. Each test gives a Check, or raises Mistake if it fails."""
 
-    def __init__(self, source: str, left: Term, right: Term, printer: _Printer) -> None:
+    def __init__(self, source: str, left: Term, right: Term, formats: Formats) -> None:
         self.source = source
         self.left = left
         self.right = right
-        self.printer = printer
+        self.leaves = left.leaves + right.leaves
+        self.printer = Printer(formats, {})
+        self.unit = PLAIN
+        if units.is_percentage(left, formats) or units.is_percentage(right, formats):
+            self.unit = PERCENT
 
     def equal(self) -> Check:
         left = self.left.value
@@ -247,23 +193,30 @@ class _Comparison:
             is_equal = _difference(self.left, self.right).mean == 0
         if not is_equal:
             raise self._false(f"{left!r} is not {right!r}")
-        return self._held("=")
+        if isinstance(left, str):
+            return self._held("=", [])
+        return self._held("=", [Statement("", self._look_equal)])
 
     def ordered(self, sign: str) -> Check:
+        greater, lesser = self.left, self.right
         if sign in ("<", "≤"):
-            gap = _difference(self.right, self.left)
-        else:
-            gap = _difference(self.left, self.right)
+            greater, lesser = lesser, greater
+        gap = _difference(greater, lesser)
         is_clear = gap.mean > gap.below
         is_allowed_tie = sign in ("≤", "≥") and gap.mean == gap.below == 0
         if not (is_clear or is_allowed_tie):
-            raise self._false(f"{self._numbers(sign)} {_shortfall(gap)}")
+            raise self._false(f"{self._numbers(sign, self.printer)} {_shortfall(gap)}")
+        if is_allowed_tie:
+            return self._held(sign, [Statement("", _are_tied_or_ordered)])
 
-        if not gap.se:
-            return self._held(sign)
-        lead = show(gap.mean / gap.se, ".1f")
-        needed = gap.below / gap.se
-        return self._held(sign, f"차이가 그 표준오차의 {lead}배다. 기준은 {needed:.3g}배다.")
+        statements = [Statement("", _are_ordered)]
+        # A plain number has luck of its own, of which the gap's margin knows nothing.
+        has_plain_number = any(leaf.is_plain for leaf in self.leaves)
+        if (gap.se or gap.below) and not has_plain_number:
+            statements.append(room.of_order(greater, lesser, gap, self._unit_of_gap()))
+        if gap.se:
+            statements.append(room.of_lead(gap))
+        return self._held(sign, statements)
 
     def near(self, tolerance: Term) -> Check:
         within = tolerance.value
@@ -276,44 +229,113 @@ class _Comparison:
             # Subtracting Estimates drops rounding error, but the tolerance may be there to measure it.
             gap = dataclasses.replace(gap, mean=left.mean - right.mean)
 
-        reach = "any amount"
-        if math.isfinite(gap.reach):
-            reach = self.printer.amount(gap.reach, digits=2)
-        allowed = self.printer.amount(within)
+        self.leaves += tolerance.leaves
+        is_percentage = units.is_percentage(tolerance, self.printer.formats)
+        # In `near(a / b, 1, within=5%)` the sides are no percentages, though the tolerance is.
+        if is_percentage and not (_has_product(self.left) or _has_product(self.right)):
+            self.unit = PERCENT
+        unit = self._unit_of_gap()
+        if is_percentage and unit == PLAIN:
+            unit = PERCENT
+
+        numbers = self._numbers("≈", self.printer)
+        if not math.isfinite(gap.reach):
+            allowed = digits.text(digits.significant(within, 4, unit), unit)
+            raise self._false(f"{numbers} may differ by any amount, over {allowed}")
+        distance = room.of_nearness(gap, within, unit)
         is_near = exact_sum(within, -gap.reach) >= 0
         if not is_near:
-            raise self._false(f"{self._numbers('≈')} may differ by {reach}, over {allowed}")
+            raise self._false(f"{numbers} may differ by {distance.reach}, over {distance.allowed}")
+        return self._held("≈", [distance.statement])
 
-        if gap.se:
-            distance = f"오차를 넉넉히 쳐도 차이는 {reach} 안이다"
-        else:
-            distance = f"차이: {reach}"
-        return self._held("≈", f"{distance}. 허용한 폭: {allowed}.")
+    def _unit_of_gap(self) -> Unit:
+        if self.unit == PERCENT:
+            return POINTS
+        return PLAIN
 
-    def _held(self, sign: str, margin: str = "") -> Check:
-        leaves = self.printer.leaves
-        agreed = _fewest_agreeing_runs(leaves)
+    def _look_equal(self, left: Number, right: Number) -> bool:
+        first = as_estimate(left).mean
+        second = as_estimate(right).mean
+        if self.left.operands or self.right.operands:
+            return math.isclose(first, second, rel_tol=AS_GOOD_AS_EQUAL)
+        return exact_sum(first, -second) == 0
+
+    def _held(self, sign: str, statements: Sequence[Statement]) -> Check:
+        said = [statement.text for statement in statements if statement.text]
+        agreed = _fewest_agreeing_runs(self.leaves)
         if agreed:
             unseen = show(1 - RISK ** (1 / agreed), ".1%")
-            margin += f" {agreed:,}번 모두 같은 값이 나왔다. 확률이 {unseen}보다 낮은 결과는 놓쳤을 수 있다."
-        if not margin:
-            if all(leaf.exact for leaf in leaves):
-                margin = EXACT
-            elif not any(leaf.is_plain for leaf in leaves):
-                margin = SAMPLED
-        return Check(
-            words=f"{self.left.words} {sign} {self.right.words}",
-            numbers=self._numbers(sign),
-            margin=margin.strip(),
-            sides=[self.printer.side(self.left), self.printer.side(self.right)],
-            leaves=leaves,
-        )
+            said.append(
+                f"{agreed:,}번 모두 같은 값이 나왔다. 확률이 {unseen}보다 낮은 결과는 놓쳤을 수 있다."
+            )
+        if not said:
+            if all(leaf.exact for leaf in self.leaves):
+                said.append(EXACT)
+            elif not any(leaf.is_plain for leaf in self.leaves):
+                said.append(SAMPLED)
 
-    def _numbers(self, sign: str) -> str:
-        return f"{self.printer.term(self.left)} {sign} {self.printer.term(self.right)}"
+        words = f"{self.left.words} {sign} {self.right.words}"
+        sides = [self._side(self.left), self._side(self.right)]
+        names = self._names()
+        if "" in names or len(set(names)) < len(names):  # The words would not tell the values apart.
+            words = ", ".join(filter(None, dict.fromkeys(names)))
+            sides = [sides[0]._replace(words="왼쪽"), sides[1]._replace(words="오른쪽")]
+        numbers = self._numbers(sign, self._printer_that_gives(statements, sign))
+        return Check(words, numbers, " ".join(said), sides, self.leaves)
+
+    def _names(self) -> list[str]:
+        """What each of the compared values is called."""
+        atoms = self.left.atoms + self.right.atoms
+        by_path = {atom.key: atom.words for atom in atoms if not atom.is_constant}
+        return list(by_path.values())
+
+    def _side(self, term: Term) -> Side:
+        size = term.value
+        if isinstance(size, Estimate):
+            size = size.mean
+        assert isinstance(size, int | float | str)
+        return Side(term.words, size, self.printer.size(term, self.unit))
+
+    def _printer_that_gives(self, statements: Sequence[Statement], sign: str) -> Printer:
+        """All values get digits until the statements follow, and then each gives back those that it can spare."""
+
+        def are_enough(more: dict[ValuePath, int]) -> bool:
+            printer = self.printer._replace(more=more)
+            first = printer.term(self.left, self.unit).value
+            second = printer.term(self.right, self.unit).value
+            if first is None or second is None:
+                return False
+            if sign in ("<", "≤"):  # A statement takes the greater side first.
+                first, second = second, first
+            return all(statement.follows_from(first, second) for statement in statements)
+
+        if not statements:
+            return self.printer
+        paths = [leaf.path for leaf in self.leaves if leaf.path]
+        for count in range(MAX_SIGNIFICANT + 1):
+            more = dict.fromkeys(paths, count)
+            if are_enough(more):
+                break
+        for path in paths:
+            while more[path] and are_enough({**more, path: more[path] - 1}):
+                more[path] -= 1
+        return self.printer._replace(more=more)
+
+    def _numbers(self, sign: str, printer: Printer) -> str:
+        left = printer.term(self.left, self.unit)
+        right = printer.term(self.right, self.unit)
+        return f"{left.text} {sign} {right.text}"
 
     def _false(self, reason: str) -> Mistake:
         return Mistake(f"false claim `{self.source}`: {reason}; change the sentence to what was measured")
+
+
+def _are_ordered(greater: Number, lesser: Number) -> bool:
+    return (as_estimate(greater) - lesser).mean > 0
+
+
+def _are_tied_or_ordered(greater: Number, lesser: Number) -> bool:
+    return (as_estimate(greater) - lesser).mean >= 0
 
 
 def _shortfall(gap: Estimate) -> str:

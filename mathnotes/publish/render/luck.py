@@ -12,7 +12,8 @@ from mathnotes.numerals import typeset
 from mathnotes.problem import Mistake
 from mathnotes.publish.jobs.job import SEEDS
 from mathnotes.publish.render import claims
-from mathnotes.publish.render.claims import Check, Formats
+from mathnotes.publish.render.claims import Check
+from mathnotes.publish.render.units import Formats
 from mathnotes.publish.render.values import Scope
 from mathnotes.report import Report
 

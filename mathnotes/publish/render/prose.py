@@ -5,7 +5,7 @@ import functools
 import html
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -20,12 +20,12 @@ from mathnotes.publish.jobs.job import Pending
 from mathnotes.publish.korean.breaks import Piece, as_plain
 from mathnotes.publish.read import outline
 from mathnotes.publish.read.document import Document, Label
-from mathnotes.publish.render import addresses, blocks, citing, luck
+from mathnotes.publish.render import addresses, blocks, citing, claims, luck, units
 from mathnotes.publish.render.asking import Asking
 from mathnotes.publish.render.formulas import LABEL, VALUE, Referent, among_words, formula
 from mathnotes.publish.render.page import Page, Section
 from mathnotes.publish.render.results import Results, Unavailable
-from mathnotes.publish.render.values import Scope, ValuePath, parse, split_format
+from mathnotes.publish.render.values import Scope, parse, split_format
 from mathnotes.publish.syntax.lines import line_of
 
 # Where the site explains its check marks.
@@ -56,14 +56,12 @@ class Prose:
         self.results = Results(document, world, self.page)
         self.scope = Scope(self.results.report, document.short_names)
         self.page.quoted = self.scope.quoted
-        self.formats: dict[ValuePath, str] = {}
         self.forced_line = 0  # if not 0, the line that every token is taken to be on
 
     def pieces(self, tokens: Sequence[Token]) -> list[Piece]:
-        self._learn_formats(tokens)
         handlers: dict[str, Callable[[Token], Piece]] = {
             "value": self._value,
-            "claim": self._claim,
+            "claim": functools.partial(self._claim, tokens),
             "math": self._formula,
             "cited": self._citation,
             "image": self._image,
@@ -169,22 +167,36 @@ class Prose:
         self.page.problems.append(problem)
         return problem
 
-    def _learn_formats(self, tokens: Sequence[Token]) -> None:
-        """Note the format of each value in a sentence, so that its check mark prints the value the same way."""
-        if not any(token.type == "claim" for token in tokens):
-            return
-        typed_values = [token.content for token in tokens if token.type == "value"]
+    @functools.cached_property
+    def _page_formats(self) -> units.Formats:
+        """A value that no sentence shows is a percentage if any claim compares it with one."""
+        tokens = list(syntax.walk([*self.document.tokens, *self.document.summary]))
+        compared = []
         for token in tokens:
-            if token.type == "math":
-                typed_values += VALUE.findall(token.meta["tex"])
+            if token.type == "claim":
+                with contextlib.suppress(Mistake, Unavailable, RecursionError):
+                    compared += claims.compared_with_percentages(token.content, self.scope)
+        implied = units.formats_of((term, units.USUAL_PERCENT) for term in compared)
+        return {**implied, **self._formats(tokens)}
 
-        for typed in reversed(typed_values):  # Of two formats for one value, the first wins.
+    def _formats(self, tokens: Iterable[Token]) -> units.Formats:
+        """The format of each value among the tokens, so that a check mark prints the value the same way."""
+        typed_values = []
+        for token in tokens:
+            if token.type == "value":
+                typed_values.append(token.content)
+            elif token.type == "math":
+                typed_values += VALUE.findall(token.meta.get("tex", ""))
+
+        shown = []
+        for typed in typed_values:
             expression, spec = split_format(typed)
             # A value that is wrong is reported when it is drawn.
             with contextlib.suppress(Mistake, Unavailable, RecursionError):
                 term = self.scope.evaluate(parse(expression))
-                if term.only_leaf is not None:
-                    self.formats[term.only_leaf.path] = spec or term.spec
+                show(term.value, spec)
+                shown.append((term, spec or term.spec))
+        return units.formats_of(shown)
 
     def _value(self, token: Token) -> Piece:
         value, spec = self.scope.formatted(token.content)
@@ -193,8 +205,9 @@ class Prose:
             text = numerals.typeset(text)
         return Piece("value", html.escape(text), text)
 
-    def _claim(self, token: Token) -> Piece:
-        mark = luck.verify(token.content, self.scope, self.formats, self.results.further_runs)
+    def _claim(self, paragraph: Sequence[Token], token: Token) -> Piece:
+        formats = {**self._page_formats, **self._formats(paragraph)}
+        mark = luck.verify(token.content, self.scope, formats, self.results.further_runs)
         self.page.marks.append(mark)
         return Piece("word", blocks.claim(len(self.page.marks), mark, self._rule_url()))
 

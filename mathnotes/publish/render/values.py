@@ -8,11 +8,12 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from mathnotes.estimate import Estimate
+from mathnotes.estimate import Estimate, as_estimate
 from mathnotes.exhibits.numbers import show
 from mathnotes.problem import Mistake, unknown
 from mathnotes.publish.printed import lookup
 from mathnotes.publish.printed.after import after
+from mathnotes.publish.render import naming
 from mathnotes.report import Report
 
 Number: TypeAlias = int | float | Estimate
@@ -54,12 +55,16 @@ OPERATORS: dict[type[ast.operator], Operator] = {
 
 
 class Leaf(NamedTuple):
-    """One value in an expression. A literal has no `path`, and an `exact` value does not depend on the seed."""
+    """One value in an expression. A literal has no `path`, and an `exact` value does not depend on the seed.
+
+    `spec` is the format that a table or a script's output gives it.
+    """
 
     value: Value
     path: ValuePath = ()
     exact: bool = True
     percent: bool = False
+    spec: str = ""
 
     @property
     def is_plain(self) -> bool:
@@ -73,22 +78,62 @@ class Leaf(NamedTuple):
 
 
 class Term(NamedTuple):
-    """An evaluated expression. `words` describes it to a reader, and `parts` are its signs and Leaves in order.
+    """An evaluated expression, which `words` describes to a reader.
 
+    It is either one value, its `only_leaf`, or a `symbol` applied to one or two `operands`.
     A printed number has the `spec` that shows it with the digits that it was printed with.
     """
 
     value: Value
     words: str
-    parts: tuple[str | Leaf, ...]
+    only_leaf: Leaf | None = None
     spec: str = ""
+    symbol: str = ""
+    operands: tuple["Term", ...] = ()
 
     @property
-    def only_leaf(self) -> Leaf | None:
-        """The Leaf of a term that is one value with no arithmetic."""
-        if len(self.parts) == 1 and isinstance(self.parts[0], Leaf):
-            return self.parts[0]
-        return None
+    def atoms(self) -> list["Term"]:
+        """The terms within this one that are one value each, in order."""
+        if self.only_leaf is not None:
+            return [self]
+        atoms = []
+        for operand in self.operands:
+            atoms += operand.atoms
+        return atoms
+
+    @property
+    def leaves(self) -> list[Leaf]:
+        return [atom.only_leaf for atom in self.atoms if atom.only_leaf is not None]
+
+    @property
+    def key(self) -> ValuePath:
+        """The same wherever this expression is written. For one value, it is its path."""
+        if self.only_leaf is not None:
+            return self.only_leaf.path or (str(self.value),)
+        key = [self.symbol]
+        for operand in self.operands:
+            key += ["(", *operand.key, ")"]
+        return tuple(key)
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether it is made of typed numbers alone."""
+        return not any(leaf.path for leaf in self.leaves)
+
+    @property
+    def is_sum(self) -> bool:
+        """A difference and a negation count as sums."""
+        return self.symbol in ("+", "−")
+
+    @property
+    def estimate(self) -> Estimate:
+        """The value of a term that is known to be a number."""
+        assert isinstance(self.value, int | float | Estimate)
+        return as_estimate(self.value)
+
+    @property
+    def mean(self) -> float:
+        return self.estimate.mean
 
 
 class Named(NamedTuple):
@@ -167,10 +212,10 @@ class Scope:
     def evaluate(self, node: ast.expr) -> Term:
         match node:
             case ast.Constant(int() | float() | str() as value):
-                return Term(value, show(value), (Leaf(value),))
+                return Term(value, show(value), Leaf(value))
             case ast.Call(ast.Name("_percent"), [ast.Constant(int() | float() as value)], []):
                 share = value / 100
-                return Term(share, f"{show(value)}%", (Leaf(share, percent=True),))
+                return Term(share, f"{show(value)}%", Leaf(share, percent=True))
             case ast.UnaryOp(ast.USub(), operand):
                 return self._negation(operand)
             case ast.BinOp(op=op) if type(op) in OPERATORS:
@@ -186,7 +231,7 @@ class Scope:
 
     def _negation(self, operand: ast.expr) -> Term:
         number, term = self._operand(operand)
-        return Term(-number, f"−{term.words}", ("−", *term.parts))
+        return Term(-number, f"−{_bracketed(term)}", symbol="−", operands=(term,))
 
     def _arithmetic(self, node: ast.BinOp) -> Term:
         symbol, apply = OPERATORS[type(node.op)]
@@ -201,17 +246,15 @@ class Scope:
             is_finite = False
         if not is_finite:
             raise Mistake(f"{written(node)} is not a finite number; check the calculation")
-        words = f"{left.words} {symbol} {right.words}"
-        return Term(result, words, (*left.parts, f" {symbol} ", *right.parts))
+        words = f"{_bracketed(left)} {symbol} {_bracketed(right)}"
+        return Term(result, words, symbol=symbol, operands=(left, right))
 
     def _operand(self, node: ast.expr) -> tuple[Number, Term]:
-        """The number to compute with, and its Term, which is put in brackets if it is itself arithmetic."""
+        """The number to compute with, and its Term."""
         term = self.evaluate(node)
         number = term.value
         if not isinstance(number, int | float | Estimate):
             raise Mistake(f"{written(node)} is not a number; pick one of its parts")
-        if isinstance(node, ast.BinOp):
-            term = Term(number, f"({term.words})", ("(", *term.parts, ")"))
         return number, term
 
     def _length(self, call: ast.expr, argument: ast.expr) -> Term:
@@ -221,7 +264,8 @@ class Scope:
         leaf = collection.only_leaf
         assert leaf is not None
         count = Leaf(len(collection.value), (*leaf.path, "len()"), leaf.exact)
-        return Term(count.value, f"{collection.words}의 개수", (count,))
+        words = f"{collection.words}의 개수" if collection.words else "개수"
+        return Term(count.value, words, count)
 
     def _look_up(self, node: ast.expr) -> Term:
         path = _path(node)
@@ -244,10 +288,7 @@ class Scope:
         scope = Scope(self.report, others)
         scope.quoted = self.quoted
         node = parse(self.short_names[name])
-        term = scope.evaluate(_with_keys(node, keys))
-        if isinstance(node, ast.BinOp):
-            return Term(term.value, name, ("(", *term.parts, ")"))
-        return term
+        return scope.evaluate(_with_keys(node, keys))
 
     def _stored(self, owner: Named, path: list[str]) -> Term:
         name = owner.name
@@ -266,8 +307,26 @@ class Scope:
                 "a frozen script keeps only the text that a page showed; run `mathnotes freeze` again"
             )
 
-        leaf = Leaf(value, (name, *keys), exact=keys[0] in report.exact)
-        return Term(value, _describe(keys, report), (leaf,))
+        leaf = Leaf(value, (name, *keys), exact=keys[0] in report.exact, spec=_spec_in_tables(value, report))
+        return Term(value, naming.describe(keys, report), leaf)
+
+
+def _bracketed(operand: Term) -> str:
+    if len(operand.operands) == 2:
+        return f"({operand.words})"
+    return operand.words
+
+
+def _spec_in_tables(value: Value, report: Report) -> str:
+    """The format of the first column that holds this very estimate. Without an error, a match may be chance."""
+    if not isinstance(value, Estimate) or not value.se:
+        return ""
+    for table in report.tables.values():
+        for row in table.rows:
+            for cell, spec in zip(row, table.columns.values(), strict=True):
+                if cell == value:
+                    return spec
+    return ""
 
 
 def _is_another_note(node: ast.expr) -> bool:
@@ -276,6 +335,8 @@ def _is_another_note(node: ast.expr) -> bool:
 
 
 def _of_another_note(term: Term, other: Named) -> Term:
+    if not term.words:
+        return term
     return term._replace(words=f"{other.title} 편의 {term.words}")
 
 
@@ -305,8 +366,8 @@ def _after(owner: Named, arguments: Sequence[ast.expr]) -> Term:
     words = ", ".join(filter(None, map(str.strip, phrases)))
     if count > 1:
         words += f" 뒤 {count}번째 수"
-    leaf = Leaf(number.value, (owner.name, "after()", *phrases, str(count)), exact=False)
-    return Term(number.value, words, (leaf,), number.spec)
+    leaf = Leaf(number.value, (owner.name, "after()", *phrases, str(count)), exact=False, spec=number.spec)
+    return Term(number.value, words, leaf, number.spec)
 
 
 def _printed_cell(owner: Named, table_name: str, keys: Sequence[str]) -> Term:
@@ -315,28 +376,14 @@ def _printed_cell(owner: Named, table_name: str, keys: Sequence[str]) -> Term:
     path = (owner.name, "printed", number, *keys)
     words = ", ".join(keys)
     if isinstance(found, str):
-        return Term(found, words, (Leaf(found, path, exact=False),))
-    return Term(found.value, words, (Leaf(found.value, path, exact=False),), found.spec)
+        return Term(found, words, Leaf(found, path, exact=False))
+    return Term(found.value, words, Leaf(found.value, path, exact=False, spec=found.spec), found.spec)
 
 
 def _mean(number: Number) -> float:
     if isinstance(number, Estimate):
         return number.mean
     return number
-
-
-def _describe(keys: list[str], report: Report) -> str:
-    """What the value at these keys is called for a reader: its label, and those of its keys in brackets."""
-    labels = {"se": "표준오차", **report.labels}
-    words = report.labels.get(f"={keys[0]}", keys[0])
-    details = []
-    for depth, key in enumerate(keys[1:], 2):
-        dotted = ".".join(keys[:depth])
-        label_of_key = labels.get(key, key)
-        details.append(labels.get(dotted, label_of_key))
-    if details:
-        words += f"({', '.join(details)})"
-    return words
 
 
 def _child(parent: Value, wanted: str, parent_keys: list[str]) -> tuple[str, Value]:
