@@ -36,7 +36,7 @@ plt.subplots(figsize=(12, 3))[1].plot([0, 1])
 report.figure("broad", plt.gcf(), caption="넓다.", alt="넓은 직선.")
 """
 NOTE = r"""
-[다른 절](words.md#far), [낱말](words.md#term-tea), 식 $\eqref{eq-sum}$, [그림](#figure-steps).
+[다른 절](words.md#far), [낱말](words.md#term-tea), 식 $\eqref{eq-sum}$, [그림](#figure-steps), [그림](#figure-broad).
 
 차를 마신다[@tea].
 
@@ -53,6 +53,12 @@ $$
 {{ figure broad }}
 
 {{ table pair }}
+
+```python
+for cup in cups:
+    if cup.is_empty:
+        cup.fill(leaves=green_tea, water=kettle.pour(degrees=80), minutes=3)
+```
 
 ```mermaid
 graph LR; 물 --> 차

@@ -98,6 +98,99 @@ def test_a_reference_shows_what_it_leads_to_on_hover_and_on_focus(sample, width)
             expect(preview).to_be_hidden()
 
 
+def test_an_open_check_follows_its_sentence_when_the_phone_is_turned(sample):
+    page = sample(740, is_mobile=True)
+    page.locator(".claim").click()
+    expect(page.locator(".checked.placed:popover-open")).to_be_visible()
+    page.set_viewport_size({"width": 320, "height": 740})
+    page.wait_for_function(
+        """() => {
+            const panel = document.querySelector(".checked").getBoundingClientRect();
+            const gap = panel.top - document.querySelector(".claim").getBoundingClientRect().bottom;
+            return 0 < gap && gap < 12 && 0 <= panel.left && panel.right <= 320;
+        }""",
+        timeout=5000,
+    )
+
+
+def test_an_open_check_and_an_open_preview_are_not_printed(sample):
+    page = sample()
+    page.locator(".claim").click()
+    page.locator('article a[href$="#far"]').focus()
+    expect(page.locator(":popover-open:visible")).to_have_count(2)
+    page.emulate_media(media="print")
+    expect(page.locator(":popover-open:visible")).to_have_count(0)
+
+
+def test_a_preview_stays_while_the_pointer_is_in_it(sample):
+    page = sample()
+    page.clock.install()
+    preview = page.locator("#preview")
+    page.locator('article a[href$="#far"]').hover()
+    preview.hover(timeout=5000)
+    page.clock.run_for(2000)
+    expect(preview).to_be_visible()
+    page.locator("h1").hover()
+    expect(preview).to_be_hidden()
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_a_preview_shows_all_of_a_wide_figure(sample, width):
+    page = sample(width)
+    for anchor in "figure-steps", "figure-broad":
+        page.locator(f'article a[href="#{anchor}"]').focus()
+        page.locator("#preview img").evaluate("img => img.decode()")
+        assert page.locator("#preview").evaluate("box => box.scrollWidth <= box.clientWidth")
+        assert page.locator("#preview").evaluate("box => box.scrollHeight <= box.clientHeight")
+        picture = page.locator("#preview img").bounding_box()
+        caption = page.locator("#preview figcaption").bounding_box()
+        assert picture["width"] <= caption["width"]
+
+
+@pytest.mark.parametrize("failure", ["TypeError", "503"])
+def test_a_preview_is_fetched_again_after_a_failure(sample, failure):
+    page = sample()
+    page.evaluate(
+        """failure => {
+            const usual = fetch;
+            window.fetch = async () => {
+                window.fetch = usual;
+                if (failure === "TypeError") throw new TypeError();
+                return new Response("", { status: 503 });
+            };
+        }""",
+        failure,
+    )
+    link = page.locator('article a[href$="#far"]')
+    link.focus()
+    expect(page.locator("#preview")).to_be_hidden()
+    link.blur()
+    link.focus()
+    expect(page.locator("#preview")).to_contain_text("첫 문단")
+
+
+def test_a_slider_says_that_a_picture_did_not_come_and_asks_again(sample):
+    page = sample()
+    figure = page.locator("#figure-steps")
+    page.route("**/steps.01.*", lambda route: route.fulfill(body="no picture"))
+    figure.locator("input").press("Home")
+    expect(figure.get_by_role("status").last).to_contain_text("‘하나’의 그림을 불러오지 못했다")
+    expect(figure.locator("output")).to_have_text("둘")
+    page.unroute("**/steps.01.*")
+    figure.locator("input").press("End")
+    figure.locator("input").press("Home")
+    expect(figure.locator("output")).to_have_text("하나")
+    expect(figure.locator(".slider-failure")).to_be_empty()
+
+
+def test_a_long_line_of_code_scrolls_on_a_phone_and_keeps_its_depth(sample):
+    page = sample(360)
+    code = page.locator("article pre > code")
+    expect(code).to_have_attribute("tabindex", "0")
+    assert code.evaluate("code => code.scrollWidth > code.clientWidth")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
 def test_a_broad_figure_is_enlarged_scrolled_and_closed_by_keyboard(sample):
     page = sample(360)
     link = page.locator("#figure-broad .zoom")

@@ -26,7 +26,7 @@ def add_to(config: MkDocsConfig) -> None:
     config.theme.dirs.insert(position, str(theme.TEMPLATES))
     config.extra_css = [*theme.STYLES, *config.extra_css]
     script = ExtraScriptValue(theme.SCRIPT)
-    script.defer = True
+    script.type = "module"
     config.extra_javascript = [script, *config.extra_javascript]
 
 
