@@ -1,8 +1,8 @@
 """Multi-armed bandits.
 
 A run pulls one of K arms at each step t = 1 … T. Its regret is Σ (μ* − μ of the arm pulled): a sum
-of gaps between true means, with no reward noise in it. Every policy first pulls each arm once, and
-a tie is drawn afresh at each pull.
+of gaps between true means, with no reward noise in it. Every policy first pulls each arm once, unless
+it is wrapped in `ColdStart`, and a tie is drawn afresh at each pull.
 """
 
 from mathnotes.bandits.arms import Arms, Bernoulli, Changing, Gaussian, RandomGaussian
@@ -10,6 +10,7 @@ from mathnotes.bandits.policies import (
     KLUCB,
     UCB,
     UCB1,
+    ColdStart,
     ConstantStep,
     DecayingEpsilon,
     DiscountedUCB,
@@ -40,6 +41,7 @@ __all__ = [  # noqa: RUF022 - the order of the manual
     "Gradient",
     "ConstantStep",
     "DiscountedUCB",
+    "ColdStart",
     "IndexPolicy",
     "Policy",
     "trace",

@@ -52,6 +52,8 @@ class Batch:
         record_types = layout(rule.real, arms.total, arms.luck)
         blocks = divide_up(lanes, LANES)
         self.arm_records = _aligned_zeros(blocks * len(arms), record_types.arm).reshape(blocks, len(arms))
+        if rule.first_memory:
+            self.arm_records["memory"] = rule.first_memory
         self.runs_records = _aligned_zeros(blocks, record_types.runs)
         streams = new_streams(seed, first, blocks * LANES)
         self.phases = arms._phases(streams)  # This may draw from the streams, so it comes before their copy.

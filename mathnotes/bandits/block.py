@@ -48,6 +48,7 @@ prepare: Prepare = slot()
 score: Score = slot()
 learn: Learn = slot()
 in_groups: bool = slot()  # for a short score that is never NaN
+tries_each_first: bool = slot()
 explores: bool = slot()
 exploration: Callable[..., float] = slot()
 
@@ -93,14 +94,14 @@ def advance_block(
     """
     checkpoint = 0
     for t in range(steps[0], steps[1] + 1):
-        if t <= count(arms):
+        if t <= opening(arms):
             for lane in range(lanes):
                 runs.choice[lane] = t - 1
         elif not choose(arms, runs, lanes, t, parameters, scale):
             return False
         decide(arms, runs, lanes, t, parameters)
         is_checkpoint = checkpoint < len(times) and t == times[checkpoint]
-        if is_checkpoint or t <= count(arms) or t == steps[1]:
+        if is_checkpoint or t <= opening(arms) or t == steps[1]:
             record(arms, runs, lanes, parameters, scale)
         if is_checkpoint:
             add_regret(arms, runs, min(lanes, regrets.shape[1]), regrets[checkpoint])
@@ -108,9 +109,14 @@ def advance_block(
     return True
 
 
+def opening(arms: ArmRecords) -> int:
+    """The steps in which the arms are pulled in turn, before the policy has a say."""
+    return count(arms) if tries_each_first else 0
+
+
 def decide(arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, parameters: Parameters) -> None:
     """Explore where the policy does, draw the luck of the pull, and draw lots where arms are tied."""
-    chance = threshold(exploration(t, *parameters) if explores and t > count(arms) else 0.0)
+    chance = threshold(exploration(t, *parameters) if explores and t > opening(arms) else 0.0)
     signs = int32(0)  # It turns negative if any run is UNDECIDED.
     for lane in range(lanes):
         choice = runs.choice[lane]

@@ -5,7 +5,7 @@ import inspect
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from numbers import Real
 
 import numpy as np
@@ -34,6 +34,8 @@ class Rule:
     learn: block.Learn = scores.nothing
     exploration: Callable[..., float] = indices.no_epsilon
     index: Callable[..., float] | None = None  # what `scores.by_index` calls
+    tries_each_first: bool = True
+    first_memory: float = 0.0  # what an arm's `memory` holds before its first pull
 
     @property
     def explores(self) -> bool:
@@ -48,6 +50,7 @@ class Rule:
             "learn": self.learn,
             "exploration": self.exploration,
             "index": self.index,
+            "tries_each_first": self.tries_each_first,
             "explores": self.explores,
             "in_groups": self.score in (scores.by_mean, scores.by_spread),
         }
@@ -197,8 +200,9 @@ class ConstantStep(Policy):
         return Rule(
             real=np.float64,
             score=scores.by_memory,
-            parameters=(self.epsilon, self.alpha, self.initial),
+            parameters=(self.epsilon, self.alpha),
             learn=scores.step_towards,
+            first_memory=self.initial,
             exploration=indices.fixed_epsilon,
         )
 
@@ -222,6 +226,25 @@ class DiscountedUCB(Policy):
             prepare=scores.fade,
             learn=scores.add_to_record,
         )
+
+
+@dataclass(frozen=True)
+class ColdStart(Policy):
+    """`policy` without the first pull of each arm, as in Sutton and Barto's testbed.
+
+    An arm that was never pulled has a mean of 0, or with `ConstantStep` its `initial` value.
+    """
+
+    policy: EpsilonGreedy | DecayingEpsilon | ConstantStep | Gradient
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.policy, EpsilonGreedy | DecayingEpsilon | ConstantStep | Gradient):
+            able = "EpsilonGreedy, DecayingEpsilon, ConstantStep or Gradient"
+            raise TypeError(f"only {able} can score an arm that was never pulled, not {self.policy!r}")
+
+    def _rule(self, arms: Arms) -> Rule:
+        # `in_one_pass` divides by every arm's count at every step, and here a count may be 0.
+        return replace(self.policy._rule(arms), tries_each_first=False, choose=block.arm_by_arm)
 
 
 class IndexPolicy(Policy):

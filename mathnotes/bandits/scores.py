@@ -17,6 +17,7 @@ from mathnotes.kernels.types import ToFloat
 
 real: ToFloat = slot()
 index: Callable[..., float] = slot()
+tries_each_first: bool = slot()
 
 
 def nothing(*_: object) -> None:
@@ -48,9 +49,8 @@ def by_spread(arm: ArmRecord, lane: int, t: int, parameters: Parameters) -> floa
 
 def step_towards(arm: ArmRecord, lane: int, pay: float, parameters: Parameters) -> None:
     """Move the value in `memory` a share alpha of the way to the reward."""
-    _, alpha, initial = parameters
-    before = arm.memory[lane] if arm.counts[lane] > 1 else initial
-    arm.memory[lane] = before + alpha * (pay - before)
+    _, alpha = parameters
+    arm.memory[lane] += alpha * (pay - arm.memory[lane])
 
 
 def add_to_record(arm: ArmRecord, lane: int, pay: float, parameters: Parameters) -> None:
@@ -165,7 +165,8 @@ def follow_gradient(arms: ArmRecords, runs: RunsRecord, lanes: int, t: int, para
             arms[i].memory[lane] = 1.0 + expm1(np.float32(arms[i].memory[lane]))  # type: ignore[arg-type]
         for lane in range(lanes):
             total[lane] += arms[i].memory[lane]
-    for i in range(len(arms) if t > len(arms) + 1 else 0):
+    first_choice = len(arms) + 1 if tries_each_first else 1
+    for i in range(len(arms) if t > first_choice else 0):
         for lane in range(lanes):
             step = parameters[0] * (runs.pay[lane] - earned[lane] / (t - 1))
             arms[i].weights[lane] += step * ((i == runs.last[lane]) - arms[i].memory[lane] / total[lane])

@@ -106,7 +106,7 @@ def trace(arms: Arms, policy: Policy, *, times: Iterable[int], seed: int = 0) ->
             pass
         counts[row] = batch.field("counts")[:, 0]
         totals[row] = batch.field("totals")[:, 0]
-    return Trace(steps, counts, totals / counts)
+    return Trace(steps, counts, totals / np.maximum(counts, 1))
 
 
 def _check(arms: Arms, policy: Policy) -> None:
