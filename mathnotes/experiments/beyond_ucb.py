@@ -1,11 +1,24 @@
-"""More policies on the same five arms, a longer horizon, and what the mean hides."""
+"""Thompson sampling by hand, more policies on the five arms, a longer horizon, and what the mean hides."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
-from mathnotes.bandits import KLUCB, UCB, UCB1, DecayingEpsilon, Policy, Result, Thompson, lai_robbins, trace
-from mathnotes.bandits.indices import decaying_epsilon, first_guess, gain, newton
+from mathnotes.bandits import (
+    KLUCB,
+    UCB,
+    UCB1,
+    Bernoulli,
+    DecayingEpsilon,
+    Policy,
+    Result,
+    Thompson,
+    lai_robbins,
+    trace,
+)
+from mathnotes.bandits.indices import first_guess, gain, newton
 from mathnotes.comparison import label, play, settings, stuck_share
 from mathnotes.estimate import Estimate
 from mathnotes.experiments._five_arms import ARMS, HORIZON, POLICIES
@@ -13,6 +26,30 @@ from mathnotes.figures import Chart
 from mathnotes.kernels.streams import derive_seed
 from mathnotes.problem import Mistake
 from mathnotes.report import Report, Table
+
+
+class Record(NamedTuple):
+    """What an arm has paid so far."""
+
+    wins: int
+    losses: int
+
+
+class Round(NamedTuple):
+    """The arm that Thompson sampling chose, and each arm's draw."""
+
+    chosen: str
+    draws: dict[str, float]
+
+
+Records = dict[str, Record]
+
+COIN = Record(wins=1, losses=2)
+CANDIDATES = (0.1, 0.3, 0.5, 0.7, 0.9)
+PAIR = {"A": Record(wins=12, losses=8), "B": COIN}
+LATER_PAIR = {"A": PAIR["A"], "B": Record(wins=10, losses=20)}  # B has the same rate, on ten times the pulls.
+ROUNDS = 10_000
+BY_HAND = {"팔의 기대 보상": "", "당기는 횟수": "", "반복": ""}  # An empty setting is not shown.
 
 RUNS = 2_000
 MANY_RUNS = 20_000
@@ -34,26 +71,108 @@ RIVALS: dict[str, Policy] = {
     "thompson": Thompson(),
 }
 SWEEP = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 1.0, 1.4, 2.0)
+COPIES = 20
+CROWD = Bernoulli(np.repeat(ARMS.means, COPIES))
+CROWD_RUNS = 48
 
 
 def run(seed: int) -> Report:
     policies = POLICIES | RIVALS
     labels = {key: label(policy) for key, policy in policies.items()}
+    for key, policy in policies.items():
+        if isinstance(policy, DecayingEpsilon):
+            labels[key] = f"줄어드는 ε, k={policy.scale:,}"
     report = Report(settings(ARMS, HORIZON, RUNS), labels)
     report.value("runs", "반복", RUNS, exact=True)
     report.value("horizon", "당기는 횟수", HORIZON, exact=True)
-    report.source("decay", decaying_epsilon)
     report.source("klucb", first_guess, gain, newton)
 
-    rivals(report, seed)
+    coin(report)
+    one_round(report, seed)
+    many_rounds(report, seed)
     narrowing(report, seed)
+    rivals(report, seed)
     sweep(report, seed)
+    crowd(report, seed)
     tail(report, seed)
     crossing(report, seed)
     long_results = play_long(seed, policies)
     long_run(report, long_results)
     lower_bound(report, long_results)
     return report
+
+
+def thompson(records: Records, rng: Generator) -> Round:
+    draws = {}
+    for arm, (wins, losses) in records.items():
+        draws[arm] = rng.beta(1 + wins, 1 + losses)
+    chosen = max(draws, key=lambda arm: draws[arm])
+    return Round(chosen, draws)
+
+
+def likelihood(record: Record, rates: np.ndarray) -> np.ndarray:
+    """The chance of the record's wins and losses, in one given order, at each of the success `rates`."""
+    return rates**record.wins * (1 - rates) ** record.losses
+
+
+def density(record: Record, rates: np.ndarray) -> np.ndarray:
+    """Beta(1 + wins, 1 + losses): the likelihood, scaled so that the area under it is 1."""
+    pulls = record.wins + record.losses
+    return (pulls + 1) * math.comb(pulls, record.wins) * likelihood(record, rates)
+
+
+def coin(report: Report) -> None:
+    """The posterior of a coin that has one of a few success rates, all equally likely at first."""
+    chances = likelihood(COIN, np.array(CANDIDATES))
+    posterior = chances / chances.sum()
+    report.value("chance", "이 기록이 나올 확률", dict(zip(CANDIDATES, chances, strict=True)), exact=True)
+    report.value("posterior", "사후확률", dict(zip(CANDIDATES, posterior, strict=True)), exact=True)
+    for rate in CANDIDATES:
+        report.labels[f"posterior.{rate}"] = f"성공률 {rate}"
+    columns = {"후보 p": ".1f", "이 기록이 나올 확률": ".3f", "사후확률": ".0%"}
+    rows = [list(row) for row in zip(CANDIDATES, chances, posterior, strict=True)]
+    caption = f"성공 {COIN.wins}번, 실패 {COIN.losses}번을 본 뒤의 다섯 후보."
+    report.table("coin", Table(columns, rows, caption, BY_HAND))
+
+
+def one_round(report: Report, seed: int) -> None:
+    """One choice between two arms, with the curves that its draws came from."""
+    rng = np.random.default_rng(derive_seed(seed, "one round"))
+    chosen, draws = thompson(PAIR, rng)
+    report.source("thompson", thompson)
+    report.value("pair", "두 팔의 기록", {arm: record._asdict() for arm, record in PAIR.items()}, exact=True)
+    report.value("draw", "뽑은 제비", draws)
+    report.value("chosen", "당긴 팔", {"name": chosen, **PAIR[chosen]._asdict()})
+
+    rates = np.linspace(0, 1, 201)
+    chart = Chart("성공률", "확률밀도", xlim=(0, 1), ylim=(0, 5.6), room=8, height=220)
+    for look, (arm, record) in enumerate(PAIR.items()):
+        row = 5 - 0.55 * look
+        name = f"팔 {arm}: Beta({1 + record.wins}, {1 + record.losses})"
+        chart.curve(rates, density(record, rates), name, look=look, label_at=(0, row))
+        draw = np.array([draws[arm]])
+        name = f"{arm}의 제비 {draws[arm]:.2f}"
+        chart.curve(draw, density(record, draw), name, look=look, label_at=(0.55, row))
+    report.figure(
+        "round",
+        chart,
+        caption="두 팔의 사후분포. 점의 가로 위치가 이번에 뽑힌 제비다.",
+        alt="많이 당긴 팔 A의 곡선은 좁고 높다. 덜 당긴 팔 B의 곡선은 봉우리가 더 왼쪽이지만 넓어서 A와 겹친다.",
+        settings=BY_HAND,
+    )
+
+
+def many_rounds(report: Report, seed: int) -> None:
+    """How often the arm with the worse record is chosen, while little is known of it and once more is."""
+    rng = np.random.default_rng(derive_seed(seed, "many rounds"))
+    shares = {}
+    for key, records in {"few": PAIR, "more": LATER_PAIR}.items():
+        choices = [thompson(records, rng).chosen for _ in range(ROUNDS)]
+        shares[key] = Estimate.share(np.array(choices) == "B")
+        report.labels[f"upset.{key}"] = f"B가 {records['B'].wins}승 {records['B'].losses}패일 때"
+    report.value("rounds", "제비를 뽑은 횟수", ROUNDS, exact=True)
+    report.value("later", "더 당긴 뒤 B의 기록", LATER_PAIR["B"]._asdict(), exact=True)
+    report.value("upset", "B가 뽑힌 비율", shares)
 
 
 def play_to_end(policy: Policy, seed: int, runs: int = RUNS) -> Result:
@@ -117,7 +236,7 @@ def sweep(report: Report, seed: int) -> None:
     report.value("sd", "후회의 표준편차", {c: Estimate.sd(result.per_run()) for c, result in results.items()})
     stuck = {c: stuck_share(result) for c, result in results.items()}
     report.value("stuck", "엉뚱한 팔에 눌러앉은 판의 비율", stuck)
-    report.labels |= {str(c): f"c={c}" for c in SWEEP}
+    report.labels |= {str(c): f"이자율 c={c}" for c in SWEEP}
     chart = Chart("c", "누적 후회 (로그 눈금)", log="y", ylim=(8, 3_000), xlim=(0, 2.05))
     chart.curve(SWEEP, means.values(), "평균", dots=True)
     # The first median lies between two heaps of runs, so no symmetric interval fits it.
@@ -132,11 +251,23 @@ def sweep(report: Report, seed: int) -> None:
     )
 
 
+def crowd(report: Report, seed: int) -> None:
+    """Many arms, of which many are the best: here it is a waste to make sure of every one."""
+    policies = {"ucb01": UCB(SWEEP[0]), "eps10": RIVALS["eps10"], "thompson": RIVALS["thompson"]}
+    regrets = {}
+    for key, policy in policies.items():
+        regrets[key] = play(CROWD, policy, seed, horizon=HORIZON, runs=CROWD_RUNS, checkpoints=[]).regret()
+        report.labels[key] = label(policy)
+    report.value("copies", "같은 팔의 수", COPIES, exact=True)
+    report.value("crowd_size", "팔의 수", len(CROWD), exact=True)
+    report.value("crowd", f"팔이 {len(CROWD)}개일 때의 후회", regrets)
+
+
 def tail(report: Report, seed: int) -> None:
     """How often a run goes badly wrong, and what such runs have in common."""
     many = {key: play_to_end(POLICIES[key], seed, MANY_RUNS) for key in ("ucb05", "ucb10")}
     finals = {key: result.per_run() for key, result in many.items()}
-    report.value("many_runs", "늘린 반복", MANY_RUNS)
+    report.value("many_runs", "늘린 반복", MANY_RUNS, exact=True)
     means = {key: Estimate.of(runs) for key, runs in finals.items()}
     report.value("many", f"{MANY_RUNS:,}판의 평균 후회", means)
     report.value("tail", "큰 후회의 기준", TAIL, exact=True)
