@@ -65,7 +65,7 @@ FAMILIES = {
 }
 EPSILONS = {"greedy": 0.0, "little": 1 / 128, "some": 1 / 16, "much": 1 / 4}
 
-RUNS = 500
+RUNS = 1_000
 CLOSE = Bernoulli([0.46, 0.47, 0.48, 0.49, 0.50])  # These have the gaps of CLICKS, and pay often.
 CLICKS = Bernoulli([0.01, 0.02, 0.03, 0.04, 0.05])
 CLICKERS: dict[str, Policy] = {
@@ -77,6 +77,7 @@ CLICKERS: dict[str, Policy] = {
     "thompson": Thompson(),
 }
 
+CHANGE_RUNS = 400
 CHANGE_AT = HORIZON // 2
 CHANGES = {
     "rise": Change("꼴찌가 크게 오를 때", arm=0, mean=0.70),
@@ -100,8 +101,9 @@ def run(seed: int) -> Report:
     report = Report(labels={key: label(policy) for key, policy in (CLICKERS | FORGETTERS).items()})
     random_arms(report, seed)
     first_pulls(report, seed)
-    clicks(report, seed)
-    change(report, seed)
+    on_usual_arms = final_regrets(ARMS, CLICKERS | FORGETTERS, seed)
+    clicks(report, seed, usual={key: on_usual_arms[key] for key in CLICKERS})
+    change(report, seed, still={key: on_usual_arms[key] for key in FORGETTERS})
     return report
 
 
@@ -172,12 +174,11 @@ def first_pulls(report: Report, seed: int) -> None:
     report.table("first-pulls", Table(columns, rows, caption, TESTBED_SETTINGS))
 
 
-def clicks(report: Report, seed: int) -> None:
+def clicks(report: Report, seed: int, usual: dict[str, Estimate]) -> None:
     """From the usual arms to clicks, one thing at a time: first the gaps shrink, then rewards turn rare."""
     report.value("rates", "클릭률", CLICKS.means, exact=True)
     report.value("close_rates", "차이만 좁힌 팔의 성공률", CLOSE.means, exact=True)
     report.value("horizon", "당기는 횟수", HORIZON, exact=True)
-    usual = final_regrets(ARMS, CLICKERS, seed)
     close = final_regrets(CLOSE, CLICKERS, seed)
     rare = final_regrets(CLICKS, CLICKERS, seed)
     report.value("usual", "원래 다섯 팔의 후회", usual)
@@ -190,11 +191,10 @@ def clicks(report: Report, seed: int) -> None:
     report.table("clicks", Table(columns, rows, caption, shared))
 
 
-def change(report: Report, seed: int) -> None:
+def change(report: Report, seed: int, still: dict[str, Estimate]) -> None:
     """Policies that forget against those that do not, under each kind of change and under none."""
     facts = {"at": CHANGE_AT, "gamma": MEMORY, "alpha": FORGETTING, "c": FORGETTING_C}
     report.value("change", "설정", facts, exact=True)
-    still = final_regrets(ARMS, FORGETTERS, seed)
     report.value("still", "팔이 그대로일 때의 후회", still)
 
     columns = {"방법": "", "그대로": ".0f"}
@@ -208,9 +208,11 @@ def change(report: Report, seed: int) -> None:
         for key, regret in regrets.items():
             rows[key].append(regret)
 
-    shared = {**settings(ARMS, HORIZON, RUNS), "γ": MEMORY, "α": FORGETTING}
+    shared = {**settings(ARMS, HORIZON, CHANGE_RUNS), "γ": MEMORY, "α": FORGETTING}
     caption = f"{HORIZON:,}번 당긴 뒤의 후회와 표준오차. 열 이름은 바뀌는 팔의 성공률이다."
-    report.table("change", Table(columns, list(rows.values()), caption, shared))
+    report.table(
+        "change", Table(columns, list(rows.values()), caption, {**shared, "그대로일 때의 반복": RUNS})
+    )
     report.slider(
         "change",
         "바뀌는 팔",
@@ -224,7 +226,10 @@ def change(report: Report, seed: int) -> None:
 
 def play_through(change: Change, seed: int) -> dict[str, Result]:
     arms = change.arms()
-    return {key: play(arms, policy, seed, horizon=HORIZON, runs=RUNS) for key, policy in FORGETTERS.items()}
+    results = {}
+    for key, policy in FORGETTERS.items():
+        results[key] = play(arms, policy, seed, horizon=HORIZON, runs=CHANGE_RUNS)
+    return results
 
 
 def change_charts(results: dict[Change, dict[str, Result]]) -> dict[str, Chart]:
