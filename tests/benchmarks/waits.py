@@ -11,7 +11,8 @@ from pathlib import Path
 from playwright.sync_api import Error, sync_playwright
 
 from tests.benchmarks.timing import print_wait
-from tests.support import NOTES, Project, chromium, fetch, wait_for
+from tests.browser.conftest import hosting
+from tests.support import LABS, NOTES, Project, chromium, fetch, wait_for
 
 QUERIES = (
     "팔",
@@ -102,7 +103,7 @@ def edits(project, page):
     project.edit(note, "{{ table shares }}", "{{ table shares }}\n: 캡션이다")
     with project.serving() as url:
         open_when_idle(project, page, url)
-        print_wait("prose edit until shown", until_shown(project, page, note, marking("둘은")), 0.8, 0.4)
+        print_wait("prose edit until shown", until_shown(project, page, note, marking("맞수는")), 0.8, 0.4)
         print_wait(
             "caption edit until shown", until_shown(project, page, note, marking("캡션이다")), 0.8, 0.4
         )
@@ -114,9 +115,27 @@ def edits(project, page):
             project.write(f"docs/notes/copy-{i}.md", original.read_bytes())
         with project.serving() as url:
             open_when_idle(project, page, url)
-            taken = until_shown(project, page, note, marking("어디서" if count == 50 else "이자율"))
+            taken = until_shown(project, page, note, marking("언제 줄여야" if count == 50 else "이자율"))
             print_wait(f"prose edit until shown, with {count} notes", taken, must, aim)
             searches(page, count)
+
+
+def lab(project, page):
+    """Each exercise is answered with its solution. The first click includes starting Python."""
+    with hosting(project.root / "site") as url:
+        for slug in LABS:
+            page.goto(f"{url}labs/{slug}/")
+            exercises = page.locator(".cell:has(textarea)")
+            solutions = page.locator("details.solution:has(summary:text-is('풀이')) code")
+            waits = []
+            for exercise, code in zip(exercises.all(), solutions.all_text_contents(), strict=True):
+                exercise.locator("textarea").fill(code)
+                start = time.perf_counter()
+                exercise.locator(".run").click()
+                exercise.locator(".live .right").wait_for(timeout=120_000)
+                waits.append(time.perf_counter() - start)
+            print_wait(f"lab {slug}: first click until its verdict", waits[0], 9, 6)
+            print_wait(f"lab {slug}: slowest later verdict", max(waits[1:]), 3, 1)
 
 
 def main():
@@ -133,4 +152,5 @@ def main():
         for command, must, aim in ("--help", 0.3, 0.15), ("bandit --arms 0.2,0.3,0.38,0.42,0.5", 1.5, 0.8):
             taken = seconds(lambda _, command=command: succeed(project.run("mathnotes", *command.split())))
             print_wait(f"mathnotes {command}", taken, must, aim)
+        lab(project, page)
         edits(project, page)

@@ -114,8 +114,14 @@ class Lab {
         if (kind === "text") verdict += content;
       });
       verdict = failure?.message ?? verdict.trim();
-      exercise.show(verdict.endsWith(RIGHT) ? "right" : "wrong", verdict);
-      exercise.markLine(Number(verdict.match(/답의 (\d+)번째 줄/)?.[1]));
+      if (verdict.endsWith(RIGHT)) {
+        const printed = verdict.slice(0, -RIGHT.length).trimEnd();
+        exercise.show("right", RIGHT);
+        if (printed) exercise.show("text", printed);
+      } else {
+        exercise.show("wrong", verdict);
+        exercise.markLine(Number(verdict.match(/답의 (\d+)번째 줄/)?.[1]));
+      }
     }
   }
 
