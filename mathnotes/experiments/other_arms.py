@@ -77,7 +77,7 @@ CLICKERS: dict[str, Policy] = {
     "thompson": Thompson(),
 }
 
-CHANGE_RUNS = 400
+CHANGE_RUNS = 300
 CHANGE_AT = HORIZON // 2
 CHANGES = {
     "rise": Change("꼴찌가 크게 오를 때", arm=0, mean=0.70),
