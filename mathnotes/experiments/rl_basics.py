@@ -152,7 +152,7 @@ def run(seed: int) -> Report:
     report = Report(settings, {key: agent.label for key, agent in ALL_AGENTS.items()})
     report.labels |= {key: agent.label for key, agent in UCB_AGENTS.items()}
     setup = {"size": SIZE, "small": SMALL, "large": LARGE, "near": NEAR, "far": FAR}
-    report.value("setup", "설정", setup, exact=True)
+    report.value("setup", "격자 세계", setup, exact=True)
     report.value("large", "큰 보상", LARGE, exact=True)
     study = {"episodes": EPISODES, "steps": MAX_STEPS, "runs": RUNS, "alpha": ALPHA}
     report.value("study", "설정", study, exact=True)
