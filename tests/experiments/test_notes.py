@@ -18,6 +18,8 @@ from tests.support import NOTES, ROOT, Project, left_by_the_build, needs, words
 
 pytestmark = needs()
 
+MODEL_SYLLABLES = 1_149  # in the text that the UCB note was first written from
+
 
 @pytest.fixture(scope="module")
 def reports(site):
@@ -97,6 +99,14 @@ def test_the_ucb_notes_measurement_types_no_number_and_stays_short(site):
     )
     text = words(f"<article>{section}</article>")
     assert len(text) < 700 and len(re.findall(r"\d[\d.,]*", text)) <= 17
+
+
+@pytest.mark.parametrize("slug", NOTES)
+def test_a_notes_open_text_stays_short(site, slug):
+    page = (site / "notes" / slug / "index.html").read_text(encoding="utf-8")
+    closed = r'<details\b.*?</details>|<p class="facts.*?</p>|<div class="sources">.*?</div>'
+    syllables = re.findall("[가-힣]", words(re.sub(closed, "", page, flags=re.DOTALL)))
+    assert len(syllables) <= (1.5 if slug == "ucb" else 2) * MODEL_SYLLABLES
 
 
 def test_the_shipped_pages_need_no_further_run_and_every_image_has_alt_text(site):
