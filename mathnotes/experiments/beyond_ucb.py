@@ -318,7 +318,7 @@ def crossing(report: Report, seed: int) -> None:
     last = behind[-1]
     rise = lead[last + 1].mean - lead[last].mean
     slope = rise / (bent.times[last + 1] - bent.times[last])
-    report.value("crossing", "두 곡선이 만나는 횟수", bent.times[last].item() - lead[last] / slope.item())
+    report.value("crossing", "두 곡선이 만나는 시점", bent.times[last].item() - lead[last] / slope.item())
 
 
 def play_long(seed: int, policies: dict[str, Policy]) -> dict[str, Result]:
@@ -354,7 +354,7 @@ def lower_bound(report: Report, results: dict[str, Result]) -> None:
     """The regret over ln T, against the constant of Lai and Robbins."""
     constant = lai_robbins(ARMS)
     report.value("constant", "라이–로빈스 상수", constant, exact=True)
-    report.value("floor", "상수 × ln T", constant * math.log(HORIZON), exact=True)
+    report.value("floor", "C × ln T", constant * math.log(HORIZON), exact=True)
     chart = Chart("당긴 횟수 (로그 눈금)", "누적 후회 ÷ ln T", log="x", ylim=(0, 1.2 * constant))
     for look, key in enumerate(("klucb", "thompson"), 2):  # They keep their looks from the figure before.
         rates = [regret / math.log(t) for t, regret in zip(LONG_TIMES, results[key].curve(), strict=True)]

@@ -341,7 +341,7 @@ def gaps(report: Report, exam: Exam, seed: int) -> None:
         rival = EpsilonTree(GAP_BUDGET, epsilon)
         lead[key] = uct - resit_exam(rival, exam, derive_seed(seed, "gap", epsilon))
         report.labels[key] = f"ε={epsilon:g}인 상대"
-    report.value("lead", "UCT가 앞선 정답률", lead)
+    report.value("lead", "UCT의 정답률 우위", lead)
     report.value("resit", "설정", {"budget": GAP_BUDGET, "sittings": SITTINGS, "epsilon": BOLDER_EPSILON})
 
 

@@ -169,7 +169,7 @@ def hundred_intervals(report: Report, seed: int) -> None:
         frames,
         start=f"{start:,}",
         caption=f"구간 {SHOWN}개짜리 묶음 {BATCHES // SHOWN}개 가운데, 참값을 품은 수가 중앙값인 첫 묶음. "
-        f"그 수가 {PROMISED}에 가장 가까운 n을 먼저 보인다. ▼는 놓친 구간이고, 긴 구간은 끝을 잘랐다.",
+        f"그 수가 {PROMISED}에 가장 가까운 n부터 보여 준다. ▼는 놓친 구간이고, 긴 구간은 끝을 잘랐다.",
         alt="참값을 나타내는 가로선과 세로 구간 백 개. n이 커지면 구간이 짧아지지만 몇 개는 여전히 가로선을 비껴간다.",
         data=Table(dict.fromkeys(("n", "표본 번호", "아래쪽 끝", "위쪽 끝"), ""), rows),
         settings={"평균 대기 시간": MEAN_WAIT},
@@ -226,7 +226,7 @@ def coverage_curves(report: Report) -> None:
     for line in chart.axes.lines[:2]:
         line.set_linewidth(1.1)
     averages = {key: curve.mean() for key, curve in curves.items()}
-    report.value("average", "p에 걸쳐 평균한 포함 확률", averages, exact=True)
+    report.value("average", "포함 확률 곡선의 평균", averages, exact=True)
     # Wilson's interval does worst for a chance just too small for the interval of a single success.
     lowest_end, _ = wilson(1, TOSSES)
     worst = Coin(TOSSES, float(lowest_end) * (1 - 1e-9))

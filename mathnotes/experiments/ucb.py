@@ -96,7 +96,7 @@ def by_hand(report: Report) -> None:
     report.labels |= {f"round.{i}": f"{each['t']}번째" for i, each in enumerate(rounds)}
     report.labels |= {arm: f"팔 {arm}" for arm in pulls}
     columns = dict.fromkeys((Math("t"), "A의 평균 + 이자", "B의 평균 + 이자", "당긴 팔"), "")
-    caption = "두 팔에서 UCB의 세 번. 성공과 실패는 예로 정한 것이다."
+    caption = "UCB로 세 번 당긴 기록. 성공과 실패는 예로 정했다."
     no_settings = dict.fromkeys(report.settings, "")
     report.table("hand", Table(columns, rows, caption, no_settings))
 

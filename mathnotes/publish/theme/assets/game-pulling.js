@@ -87,7 +87,7 @@ function comparison(regret, rivals) {
     parts.push(make("div", { className: "strip", ariaHidden: "true" }, ...ticks, tick("b", regret)));
   }
   if (parts.length) {
-    parts.push(make("p", {}, make("small", {}, "가는 줄 하나가 한 판의 후회이고 굵은 줄이 나다. 왼쪽일수록 잘한 것이다.")));
+    parts.push(make("p", {}, make("small", {}, "가는 줄은 각 판의 후회, 굵은 줄은 내 후회다. 왼쪽일수록 잘한 것이다.")));
   }
   return parts;
 }

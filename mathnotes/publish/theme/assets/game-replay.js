@@ -92,7 +92,7 @@ function pullsBefore(step) {
 }
 
 function whatChanged(previous, step) {
-  if (!previous) return "팔을 새로 섞고, 보기로 한 판을 골랐다. 이름 옆의 수는 성공/당긴 횟수다.";
+  if (!previous) return "팔을 새로 섞고, 한 판을 예로 골랐다. 이름 옆의 수는 성공/당긴 횟수다.";
   const skipped = pullsBefore(step) - pullsBefore(previous) - 1;
   if (skipped > 0) return `${skipped}번을 건너뛰었다.`;
   return `방금 ${armName(previous.arm)} 팔이 ${outcome(previous.won)}해서 그림이 바뀌었다.`;

@@ -82,7 +82,7 @@ class Lab {
       const code = cell.needs ? cell.imports : cell.code;
       if (NOT_RUN_BEFORE_OTHERS.includes(cell.role) || this.python.ran.get(cell.index) === code) continue;
       if (this.#endless.has(code)) {
-        remark = "멈춰야 했던 앞의 셀은 건너뛰었다.";
+        remark = "앞에서 멈춘 셀은 건너뛰었다.";
         continue;
       }
       const failure = await this.#run(cell, code, (kind) => kind === "loading" && target.say("패키지를 불러오는 중…"));
