@@ -10,6 +10,7 @@ import inspect
 import linecache
 import math
 import operator
+import re
 import textwrap
 import traceback
 from collections.abc import Callable, Iterable, Iterator
@@ -22,6 +23,10 @@ RIGHT = "맞다."
 UNANSWERED = "아직 답을 적지 않았다."
 NO_RETURN = "돌려준 값이 없다. return을 빠뜨렸는가?"
 NOT_A_NUMBER = "계산할 수 없는 값(nan)이 나왔다. 0으로 나누거나 음수의 제곱근을 구했는가?"
+USUAL_ERRORS = {  # The advice for each, by a part of Python's own message.
+    r"bitwise_xor|for \^": "거듭제곱은 ^가 아니라 **로 쓴다.",
+    "truth value of an array": "배열의 조건은 (a <= x) & (x <= b)처럼 하나씩 괄호로 묶어 &나 |로 잇는다.",
+}
 
 
 def check(test: Callable[[], object]) -> None:
@@ -39,7 +44,7 @@ def check(test: Callable[[], object]) -> None:
     except AssertionError as error:
         print(f"아직 아니다. {error}".strip())
     except Exception as error:
-        print(f"{_place(error, test)}\n{type(error).__name__}: {error}")
+        print(f"{_place(error, test)}\n{_advice(error)}{type(error).__name__}: {error}")
     else:
         print(RIGHT)
 
@@ -88,7 +93,11 @@ def _choice(value: object, options: int) -> int:
 
 def _items(value: object) -> list[object] | None:
     """None for a single value, which an array without dimensions is too."""
-    if isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0:
+    if (
+        isinstance(value, str | dict | set)
+        or not isinstance(value, Iterable)
+        or getattr(value, "ndim", 1) == 0
+    ):
         return None
     return list(value)
 
@@ -99,7 +108,9 @@ def _is_near(answer: object, target: object, within: float) -> bool:
     if answers is None and targets is None:
         if not isinstance(answer, SupportsFloat) or not isinstance(target, SupportsFloat):
             return False
-        return abs(float(answer) - float(target)) <= within
+        if getattr(answer, "imag", 0):
+            return False
+        return math.isclose(float(answer), float(target), rel_tol=0, abs_tol=within)
     if answers is None or targets is None or len(answers) != len(targets):
         return False
     return all(_is_near(one, other, within) for one, other in zip(answers, targets, strict=True))
@@ -157,9 +168,18 @@ def _is_unanswered(value: object) -> bool:
     return False
 
 
+def _advice(error: Exception) -> str:
+    for pattern, advice in USUAL_ERRORS.items():
+        if re.search(pattern, str(error)):
+            return f"{advice}\n"
+    return ""
+
+
 def _place(error: Exception, test: FunctionType) -> str:
     """The deepest line of the notebook that is outside the check's own cell."""
     place = "답이 채점 코드가 기대한 모양이 아니다."
+    if isinstance(error, NameError):
+        place = f"채점할 이름({error.name})이 없다. 처음의 이름을 그대로 쓰자."
     for frame, line in traceback.walk_tb(error.__traceback__):
         file = frame.f_code.co_filename
         if frame.f_globals is test.__globals__ and file != test.__code__.co_filename:

@@ -16,6 +16,11 @@ CHECK = "from mathnotes.exercises import check\n@check\ndef _():\n    assert f([
         ("k = 1\ndef g():\n    ...\ndef f(x):\n    return g()", "아직 답을 적지 않았다."),
         ("import numpy\nk = 5\ndef f(x):\n    return numpy.array(x)[..., 0]", "아직 아니다. 둘이다."),
         ("k = 1\ndef f(x):\n    return x[3]", "답의 3번째 줄에서 오류가 났다.\n    return x[3]\nIndexError"),
+        ("k = 1\ndef F(x):\n    return 1", "채점할 이름(f)이 없다."),
+        (
+            "k = 1\ndef f(x):\n    return 1.0 ^ 2",
+            "답의 3번째 줄에서 오류가 났다.\n    return 1.0 ^ 2\n거듭제곱은",
+        ),
         ("k = 1\ndef f(x):\n    pass", "답이 채점 코드가 기대한 모양이 아니다.\nTypeError"),
     ],
 )
@@ -23,7 +28,7 @@ def test_the_verdict(answer, verdict, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "agg")
     printed = []
     session = Session(lambda kind, text: printed.append(text))
-    assert session.run(0, answer) is None and session.run(1, CHECK) is None
+    assert session.run(0, answer) is None and session.run(1, CHECK, after=0) is None
     assert "".join(printed).startswith(verdict)
 
 

@@ -10,7 +10,10 @@ from mathnotes.publish import origin, starter
 
 def init(folder: Path) -> None:
     _create(starter.site(folder), Path())
-    click.echo(f"next: cd {folder}, and then mkdocs serve")
+    if folder.resolve() == Path.cwd():
+        click.echo("next: mkdocs serve")
+    else:
+        click.echo(f"next: cd {folder}, and then mkdocs serve")
     if origin.is_local():
         click.echo(
             "requirements.txt names a path on this machine. Before you publish from another, "

@@ -140,6 +140,8 @@ def test_an_exercise_is_answered_on_a_phone_and_survives_an_endless_loop_and_a_r
     answer(exercise, "def double(x):\n    return x * x", "아직 아니다. 셋의 두 배는 여섯이다.")
     answer(exercise, "def double(x):\n    return y", "답의 2번째 줄에서 오류가 났다. return y NameError")
     expect(exercise.locator(".faulty")).to_have_text("2")
+    answer(exercise, "def double(x):\n    return 2 * x", "맞다.")
+    answer(exercise, "def dubble(x):\n    return 0", "채점할 이름(double)이 없다")
 
     exercise.locator("textarea").fill("while True: print('또')")
     exercise.locator(".run").tap()

@@ -20,8 +20,9 @@ def mathnotes(line, *more, **options):
 def test_run_prints_the_pages_own_tables_and_writes_its_files(site, tmp_path):
     done = mathnotes("run ucb --out", tmp_path)
     cells = re.findall(r"[\d.%]+ ± [\d.%]+", done.stdout)
-    page = words((site / "notes/ucb/index.html").read_text("utf-8").replace("<td>", " "))
-    assert len(cells) > 20 and cells == re.findall(r"[\d.%]+ ± [\d.%]+", page)
+    tables = re.findall(r"(?s)<table.*?</table>", (site / "notes/ucb/index.html").read_text("utf-8"))
+    shown = words(f"<article>{' '.join(tables)}</article>".replace("<td>", " "))
+    assert len(cells) > 20 and cells == re.findall(r"[\d.%]+ ± [\d.%]+", shown)
     for name in "regret.svg", "regret.png", "regret.csv", "shares.csv":
         assert (tmp_path / "ucb" / name).read_bytes() == (site / "results/ucb" / name).read_bytes()
 

@@ -109,4 +109,19 @@ def _names(code: str) -> _Names:
         table = waiting.pop()
         used |= {each.get_name() for each in table.get_symbols() if each.is_referenced() and each.is_global()}
         waiting += table.get_children()
-    return _Names(bound, used - bound)
+    return _Names(bound, (used - bound) | _read_before_bound(ast.parse(code)))
+
+
+def _read_before_bound(tree: ast.Module) -> set[str]:
+    """The names that a cell computes from their old values, as in `x = x * 2`."""
+    seen: set[str] = set()
+    read = set()
+    for statement in tree.body:
+        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        if isinstance(statement, ast.AugAssign):
+            read |= {node.id for node in names} - seen
+        elif isinstance(statement, ast.Assign):
+            targets = {node.id for node in statement.targets if isinstance(node, ast.Name)}
+            read |= {node.id for node in names if isinstance(node.ctx, ast.Load)} & (targets - seen)
+        seen |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    return read

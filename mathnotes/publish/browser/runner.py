@@ -13,6 +13,7 @@ import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
+FRESH = -1  # stands for a cell before the first
 MAX_PRINTED = 20_000  # characters from one run of a cell
 CUT_SHORT = "\n… 출력이 너무 길어 여기까지만 보여 준다.\n"
 HARMLESS_MAGIC = re.compile(r"^%(matplotlib|config)\b.*", re.MULTILINE)
@@ -38,10 +39,15 @@ class Session:
         self._send = send
         self._main = types.ModuleType("__main__")
         vars(self._main)["display"] = self._display
+        self._variables = {FRESH: dict(vars(self._main))}  # as each cell left them, by its index
         os.environ["MPLBACKEND"] = "svg"
         warnings.simplefilter("ignore")  # A lab's page leaves out stderr too.
 
-    def run(self, index: int, code: str) -> Failure | None:
+    def run(self, index: int, code: str, after: int | None = None) -> Failure | None:
+        """Going back to the variables that the cell `after` left keeps an earlier answer from standing in for this one."""
+        if after is not None:
+            vars(self._main).clear()
+            vars(self._main).update(self._variables[after])
         file = f"<cell {index}>"
         code = HARMLESS_MAGIC.sub("", code)
         linecache.cache[file] = len(code), None, code.splitlines(keepends=True), file
@@ -54,6 +60,7 @@ class Session:
             return _failure(error, index)
         finally:
             sys.modules["__main__"] = usual_main
+            self._variables[index] = dict(vars(self._main))
         return None
 
     def _execute(self, code: str, file: str) -> None:

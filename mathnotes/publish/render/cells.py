@@ -73,8 +73,8 @@ class _Cell:
     def _draw_outputs(self) -> str:
         outputs = self.prose.results.lab_outputs()[self.index]
         if "check" in self.tags:
-            verdict = " ".join(output.text for output in outputs if isinstance(output, Text))
-            if RIGHT not in verdict:
+            verdict = "\n".join(output.text for output in outputs if isinstance(output, Text))
+            if RIGHT not in map(str.strip, verdict.split("\n")):
                 raise Mistake(f"the solution does not pass this check: {verdict}")
         if self.tags & {"remove-cell", "remove-output", "check"}:
             return ""

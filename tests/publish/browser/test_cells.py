@@ -38,6 +38,14 @@ def test_a_cell_cannot_run_if_it_imports_or_uses_what_a_browser_lacks():
     ]
 
 
+def test_a_name_stays_missing_if_its_new_value_comes_from_the_old():
+    assert needs("import torch\nx = y = torch.ones(1)", "x = x * 2", "y = 1\ny += 1") == [
+        "torch",
+        "torch",
+        "",
+    ]
+
+
 def test_a_module_beside_the_lab_counts_only_if_it_is_published():
     assert needs("import helper") == ["helper"] and needs("import helper", local=["helper"]) == [""]
 

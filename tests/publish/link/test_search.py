@@ -107,12 +107,12 @@ def test_every_heading_is_found_by_its_words(box):
         ("몬테카를로트리탐색", "notes/mcts/"),
         ("몬테카를로란", "notes/mcts/#rollout"),
         ("엡실론그리디", "notes/rl-basics/"),
-        ("멀티암드밴딧", "notes/ucb/#regret"),
+        ("멀티암드밴딧", "notes/ucb/#game"),
         ("호프딩부등식", "notes/sampling-error/#hoeffding"),
         ("낙관적초기값", "notes/rl-basics/#optimism"),
         ("탐색과활용", "notes/rl-basics/"),
         ("표본크기", "notes/sampling-error/"),
-        ("밴딧문제", "notes/ucb/#regret"),
+        ("밴딧문제", "notes/ucb/#game"),
         ("가치반복법", "notes/rl-basics/"),
         ("할인률", "notes/rl-basics/#terms"),
         ("설치", "#run"),
@@ -125,7 +125,7 @@ def test_what_a_reader_types_finds_the_fitting_section(box, query, start):
 
 @needs()
 def test_the_manual_comes_after_korean_pages_and_the_book_not_at_all(box):
-    for query in "UCB", "RL", "softmax", "numpy":
+    for query in "UCB", "RL", "softmax", "mathnotes":
         is_manual = [place.startswith("manual/") for place in box.places(query)]
         assert is_manual == sorted(is_manual) and not is_manual[0], query
     assert box.places("frozen")[0].startswith("manual/")

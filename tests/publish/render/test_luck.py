@@ -121,7 +121,7 @@ def test_the_build_and_check_refuse_a_lucky_script_and_stop_early_on_one_without
     assert "12.5 is typed; nothing computed matches" in done.stdout
     assert (
         project.run("mathnotes", "check", "sure").stdout
-        == "1 claim(s) hold on one set of numbers, as computed or as frozen\n"
+        == "1 claim(s) hold on one set of numbers, as computed\n"
     )
 
 

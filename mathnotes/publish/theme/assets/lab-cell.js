@@ -1,7 +1,7 @@
 // One cell on the page: its code, its buttons, and what it put out.
+import { make } from "./dom.js";
 import { Editor } from "./lab-editor.js";
 
-const make = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
 const button = (textContent, onclick, className = "") => make("button", { type: "button", textContent, onclick, className });
 
 // A private window may refuse to store anything. The lab then works, and forgets.
@@ -15,14 +15,14 @@ function stored(key, code) {
 }
 
 export class Cell {
-  checks = []; // of an exercise
+  checks = []; // of an exercise or its solution
   #editor = null;
   #live = make("div", { className: "live", role: "status" });
   #status = make("span", { className: "status", role: "status" });
 
-  // `key` names the reader's own version of the code. `onRun` is called with this cell.
-  constructor(element, plan, key, onRun) {
-    Object.assign(this, { element, key, ...plan });
+  // `onRun` is called with this cell.
+  constructor(element, plan, onRun) {
+    Object.assign(this, { element, ...plan });
     this.index = Number(element.dataset.cell);
     this.listing = element.querySelector(".highlight");
     this.built = element.querySelector(".built");
@@ -38,14 +38,20 @@ export class Cell {
     return this.code !== this.original;
   }
 
-  addControls() {
+  get hasOutput() {
+    return this.#live.hasChildNodes();
+  }
+
+  // `key` names the reader's own version of the code.
+  addControls(key) {
+    this.key = key;
     const bar = make("div", { className: "controls" });
     this.built.before(bar, this.#live);
     if (this.needs) {
       bar.append(make("span", { className: "status", textContent: `브라우저에서는 돌릴 수 없다(필요한 것: ${this.needs}). 노트북을 내려받아 돌린다.` }));
       return;
     }
-    this.runLabel = this.checks.length ? "실행 · 채점" : "실행";
+    this.runLabel = this.role === "exercise" && this.checks.length ? "실행 · 채점" : "실행";
     this.runButton = button(this.runLabel, this.onRun, "run");
     this.editButton = button("고치기", () => this.#edit().focus());
     this.codeButton = button("원래 코드", () => this.#editor.replaceAll(this.original));

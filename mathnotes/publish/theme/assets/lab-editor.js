@@ -1,6 +1,7 @@
 // A text box for Python, with line numbers. It is the browser's own, so it works with a phone's keyboard and Hangul.
+import { make } from "./dom.js";
+
 const INDENT = "    ";
-const make = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
 
 export class Editor {
   element = make("div", { className: "editor" });

@@ -7,9 +7,6 @@ export class Python {
   #worker = null;
   #reject = () => {};
 
-  // The code that each cell last ran with. A new Python has run none.
-  ran = new Map();
-
   constructor(lab) {
     const absolute = (address) => new URL(address, location.href).href;
     const files = Object.entries(lab.files).map(([path, address]) => [path, absolute(address)]);
@@ -26,15 +23,14 @@ export class Python {
   }
 
   // Resolves to the cell's failure, or to null. `show` gets each output as it comes.
-  run(index, code, show) {
-    return this.#ask({ index, code }, show);
+  run({ index, code, after }, show) {
+    return this.#ask({ index, code, after }, show);
   }
 
   // Python can be interrupted only through headers that a static host does not send, so it is ended instead.
   stop(reason = new Stopped()) {
     this.#worker?.terminate();
     this.#worker = null;
-    this.ran.clear();
     this.#reject(reason);
   }
 

@@ -36,13 +36,14 @@ async function start({ packages, folder, files }) {
   session = pyodide.pyimport("mathnotes.runner").Session((kind, content) => postMessage({ kind, content }));
 }
 
-async function run({ index, code }) {
+async function run({ index, code, after }) {
   const errors = [];
   await pyodide.loadPackagesFromImports(code.replace(/^%.*/gm, ""), {
     messageCallback: (message) => message.startsWith("Loading") && postMessage({ kind: "loading" }),
     errorCallback: (message) => errors.push(message),
   });
-  const failure = session.run(index, code);
+  postMessage({ kind: "started" });
+  const failure = session.run(index, code, after);
   if (!failure) return null;
   const { cell, line, message, is_of_the_browser } = failure;
   failure.destroy();

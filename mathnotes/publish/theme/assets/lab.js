@@ -2,8 +2,9 @@
 import { Cell } from "./lab-cell.js";
 import { Python, Stopped } from "./lab-python.js";
 
-const RIGHT = "맞다."; // as mathnotes.exercises prints it
+const RIGHT = "맞다."; // the last line that mathnotes.exercises prints for a right answer
 const NOT_RUN_BEFORE_OTHERS = ["solution", "check", "skipped"];
+const PATIENCE = 5000; // milliseconds, after which a run may be an endless loop
 let current = null;
 
 export function startLab() {
@@ -16,30 +17,36 @@ class Lab {
   #running = null;
   #endless = new Set(); // the code that had to be stopped
 
+  // The cells that this Python has run, from the top: { index, code, failed }.
+  // A cell always starts from the variables that the last of them left, so nothing lingers from an earlier try.
+  #steps = [];
+
   constructor(settings) {
     this.python = new Python(settings);
-    const seen = new Map();
     for (const element of document.querySelectorAll("article .cell")) {
       const plan = settings.cells[element.dataset.cell];
-      const cell = new Cell(element, plan, "", (clicked) => this.#click(clicked));
-      // An answer is kept under the cell's own code, so it stays with its exercise when the author adds another.
-      seen.set(cell.original, (seen.get(cell.original) ?? 0) + 1);
-      cell.key = JSON.stringify([location.pathname.replace(/index\.html$/, ""), cell.original, seen.get(cell.original)]);
-      this.#cells.push(cell);
+      this.#cells.push(new Cell(element, plan, (clicked) => this.#click(clicked)));
     }
 
+    const checksOfExercises = this.#tieChecksToExercises();
+    const counts = new Map();
+    for (const cell of this.#cells) {
+      if (!cell.listing || cell.role === "skipped" || checksOfExercises.includes(cell)) continue;
+      // An answer is kept under the cell's own code, so it stays with its exercise when the author adds another.
+      counts.set(cell.original, (counts.get(cell.original) ?? 0) + 1);
+      const page = location.pathname.replace(/index\.html$/, "");
+      cell.addControls(JSON.stringify([page, cell.original, counts.get(cell.original)]));
+    }
+  }
+
+  #tieChecksToExercises() {
     let exercise = null;
-    const checksOfExercises = new Set();
     for (const cell of this.#cells) {
       if (cell.role === "exercise") exercise = cell;
-      if (cell.role === "check" && exercise) {
-        exercise.checks.push(cell);
-        checksOfExercises.add(cell);
-      }
+      if (cell.role === "solution" && exercise) cell.checks = exercise.checks;
+      if (cell.role === "check" && exercise) exercise.checks.push(cell);
     }
-    for (const cell of this.#cells) {
-      if (cell.listing && cell.role !== "skipped" && !checksOfExercises.has(cell)) cell.addControls();
-    }
+    return this.#cells.flatMap((cell) => cell.checks);
   }
 
   async #click(cell) {
@@ -65,83 +72,93 @@ class Lab {
   async #runWithAllItNeeds(cell) {
     if (!this.python.isStarted) {
       cell.say("파이썬을 불러오는 중…");
+      this.#steps = [];
       await this.python.start();
     }
-    cell.say("앞의 셀을 돌리는 중…");
-    const remark = await this.#runEarlier(cell);
-    cell.say("돌리는 중…");
-    const succeeded = await this.#runAndShow(cell);
-    if (succeeded) await this.#check(cell);
-    cell.say(remark);
+    const earlier = this.#cells.slice(0, this.#cells.indexOf(cell));
+    await this.#catchUp(earlier.filter((each) => !NOT_RUN_BEFORE_OTHERS.includes(each.role)));
+    const isIncomplete = this.#steps.some((step) => step.failed) || earlier.some((each) => each.needs);
+
+    cell.clear();
+    const failure = await this.#run(cell, cell.code, (kind, content) => cell.show(kind, content));
+    if (failure) this.#showFailure(cell, failure);
+    const succeeded = !failure && (await this.#check(cell));
+    if (succeeded) cell.say(cell.hasOutput ? "" : "다 돌렸다.");
+    else cell.say(isIncomplete ? "위에 돌지 않은 셀이 있다. 그 탓일 수도 있다." : "");
   }
 
-  // Runs those that have not run, or have changed since. Returns what the reader should know of them.
-  async #runEarlier(target) {
-    let remark = "";
-    for (const cell of this.#cells.slice(0, this.#cells.indexOf(target))) {
+  // Runs the cells from the first that has not run, or has changed since.
+  async #catchUp(cells) {
+    for (const [place, cell] of cells.entries()) {
       const code = cell.needs ? cell.imports : cell.code;
-      if (NOT_RUN_BEFORE_OTHERS.includes(cell.role) || this.python.ran.get(cell.index) === code) continue;
-      if (this.#endless.has(code)) {
-        remark = "앞에서 멈춘 셀은 건너뛰었다.";
-        continue;
-      }
-      const failure = await this.#run(cell, code, (kind) => kind === "loading" && target.say("패키지를 불러오는 중…"));
-      if (failure && cell.role !== "exercise" && !cell.needs) {
+      if (this.#steps[place]?.index === cell.index && this.#steps[place].code === code) continue;
+      this.#steps.length = place;
+      const isEndless = this.#endless.has(code);
+      const failure = await this.#run(cell, isEndless ? "" : code, () => {});
+      const isOfTheLab = failure && cell.role !== "exercise" && !cell.needs;
+      Object.assign(this.#steps[place], { code, failed: isEndless || isOfTheLab });
+      if (isOfTheLab) {
         cell.clear();
         this.#showFailure(cell, failure);
-        remark = "앞의 셀에서 오류가 났다.";
       }
     }
-    return remark;
+    this.#steps.length = cells.length;
   }
 
-  async #runAndShow(cell) {
-    cell.clear();
-    const show = (kind, content) => (kind === "loading" ? cell.say("패키지를 불러오는 중…") : cell.show(kind, content));
-    const failure = await this.#run(cell, cell.code, show);
-    if (failure) this.#showFailure(cell, failure);
-    return !failure;
-  }
-
-  async #check(exercise) {
-    for (const check of exercise.checks) {
+  // Resolves to whether every check of the cell passed.
+  async #check(cell) {
+    let passed = true;
+    for (const check of cell.checks) {
       if (check.needs) {
-        exercise.show("text", `채점은 브라우저에서 할 수 없다(필요한 것: ${check.needs}).`);
+        cell.show("text", `채점은 브라우저에서 할 수 없다(필요한 것: ${check.needs}).`);
         continue;
       }
-      let verdict = "";
-      const failure = await this.python.run(check.index, check.code, (kind, content) => {
-        if (kind === "text") verdict += content;
+      let printed = "";
+      const failure = await this.#run(check, check.code, (kind, content) => {
+        if (kind === "text") printed += content;
       });
-      verdict = failure?.message ?? verdict.trim();
-      if (verdict.endsWith(RIGHT)) {
-        const printed = verdict.slice(0, -RIGHT.length).trimEnd();
-        exercise.show("right", RIGHT);
-        if (printed) exercise.show("text", printed);
+      const lines = printed.trimEnd().split("\n");
+      if (!failure && lines.pop() === RIGHT) {
+        cell.show("right", RIGHT);
+        if (lines.length) cell.show("text", lines.join("\n"));
       } else {
-        exercise.show("wrong", verdict);
-        exercise.markLine(Number(verdict.match(/답의 (\d+)번째 줄/)?.[1]));
+        passed = false;
+        cell.show("wrong", failure?.message ?? printed.trim());
+        cell.markLine(Number(printed.match(/답의 (\d+)번째 줄/)?.[1]));
       }
     }
+    return passed;
   }
 
+  // Runs some code as the next step. Resolves to its failure, or to null.
   async #run(cell, code, show) {
-    this.#endless.add(code); // until it has ended
-    const failure = await this.python.run(cell.index, code, show);
-    this.#endless.delete(code);
-
-    if (cell.role !== "solution" && this.python.ran.get(cell.index) !== code) {
-      for (const later of this.#cells.slice(this.#cells.indexOf(cell))) this.python.ran.delete(later.index);
+    let timer;
+    const hear = (kind, content) => {
+      if (kind === "loading") {
+        this.#running.say("패키지를 불러오는 중…");
+      } else if (kind === "started") {
+        this.#endless.add(code); // until it has ended
+        this.#running.say("돌리는 중…");
+        timer = setTimeout(() => this.#running.say("오래 걸린다. 끝나지 않는 반복이라면 멈춤을 누르자."), PATIENCE);
+      } else {
+        show(kind, content);
+      }
+    };
+    try {
+      const failure = await this.python.run({ index: cell.index, code, after: this.#steps.at(-1)?.index ?? -1 }, hear);
+      this.#endless.delete(code);
+      this.#steps.push({ index: cell.index, code, failed: Boolean(failure) && cell.role !== "exercise" });
+      return failure;
+    } finally {
+      clearTimeout(timer);
     }
-    if (!failure?.lacksPackage) this.python.ran.set(cell.index, code);
-    return failure;
   }
 
   #showFailure(cell, { cell: index, line, message, isOfTheBrowser, lacksPackage }) {
     if (isOfTheBrowser && (lacksPackage || !cell.isEdited)) {
-      const cause = lacksPackage ? "필요한 패키지를 받지 못했다" : "브라우저에서는 돌릴 수 없다";
+      const cause = lacksPackage ? "필요한 패키지를 받지 못했다. 연결을 확인하고 다시 눌러 보자" : "브라우저에서는 돌릴 수 없다";
       cell.showBuilt();
-      cell.show("text", `${cause}. (${message.split("\n")[0]})`);
+      cell.show("raised", `${cause}. (${message.split("\n")[0]})`);
       return;
     }
     const faulty = this.#cells.find((each) => each.index === index) ?? cell;

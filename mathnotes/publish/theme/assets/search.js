@@ -20,7 +20,7 @@ function setup({ config, docs }) {
     const isTop = section.location === section.page;
     if (isTop) pages.set(section.page, section);
     const unnumbered = section.title.replace(/^[\d.]+\s+/, "");
-    for (const name of [section.title, unnumbered, ...unnumbered.split(" — "), ...section.aliases]) {
+    for (const name of [unnumbered, ...unnumbered.split(" — "), ...section.aliases]) {
       addName(name, section, isTop ? PAGE_TITLE : HEADING);
     }
     for (const name of section.terms.flat()) addName(name, section, TERM);
