@@ -56,6 +56,8 @@ class Part:
         value = self.value
         if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= high:
             raise self.must_be(f"a plain number {_between(0, high)}, not {value!r}")
+        if value == math.inf:  # JSON cannot carry it to the script.
+            raise self.must_be("a finite number, not inf")
         return value
 
     def whole(self, low: int = 0, high: float = math.inf) -> int:

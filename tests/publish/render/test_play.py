@@ -1,5 +1,6 @@
 """What `{{ play }}` accepts, and what it says in place of the game."""
 
+import math
 import re
 
 import pytest
@@ -34,6 +35,8 @@ def test_the_sentence_counts_successes(more):
     [
         ({"rivals": {"맞수": []}}, "game.rivals.맞수 must be a list that is not empty"),
         ({"rivals": {"맞수": ["1"]}}, "game.rivals.맞수[0] must be a plain number of 0 or more"),
+        ({"rivals": {"맞수": [math.inf]}}, "game.rivals.맞수[0] must be a finite number"),
+        (bars(scores=[math.inf, 0]), "scores[0] must be a finite number"),
         ({"rivals": [1.0]}, "game.rivals must be a dict with a list of regrets"),
         ({"means": [0.5, 50]}, "game.means[1] must be a plain number from 0 to 1, not 50"),
         ({"means": [0.5]}, "game.means must be a list of 2 to 26 arms"),
