@@ -4,7 +4,7 @@ import ast
 import dataclasses
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from mathnotes.estimate import ROUNDING, SIGMAS, Estimate, as_estimate, exact_sum
@@ -23,6 +23,8 @@ EXACT = "정확히 계산한 값을 그대로 비교했다."
 SAMPLED = "표본에서 잰 값이고, 오차를 넉넉히 쳐도 성립한다."
 RISK = math.erfc(SIGMAS / math.sqrt(2)) / 2  # the chance that a false comparison passes
 AS_GOOD_AS_EQUAL = 1e-4  # No number of digits makes 0.333… equal to 1 ÷ 3.
+
+MoreDigits = dict[ValuePath, int]  # how many digits each value gets beyond its usual ones
 
 
 class Side(NamedTuple):
@@ -54,19 +56,22 @@ def comparisons(condition: str) -> list[ast.expr]:
 
 def compare(comparison: ast.expr, scope: Scope, formats: Formats) -> Check:
     """Raises Mistake if the comparison does not hold."""
-    for node in ast.walk(comparison):
-        _refuse_hidden_error(node, scope)
     source = written(comparison)
 
+    def checked(node: ast.expr) -> Term:
+        term = scope.evaluate(node)
+        _refuse_hidden_error(term, source)
+        return term
+
     if isinstance(comparison, ast.Call):
-        left = scope.evaluate(comparison.args[0])
-        right = scope.evaluate(comparison.args[1])
-        within = scope.evaluate(comparison.keywords[0].value)
+        left = checked(comparison.args[0])
+        right = checked(comparison.args[1])
+        within = checked(comparison.keywords[0].value)
         return _Comparison(source, left, right, formats).near(within)
 
     assert isinstance(comparison, ast.Compare)
-    left = scope.evaluate(comparison.left)
-    right = scope.evaluate(comparison.comparators[0])
+    left = checked(comparison.left)
+    right = checked(comparison.comparators[0])
     sides = _Comparison(source, left, right, formats)
     sign = SIGNS[type(comparison.ops[0])]
     if sign == "=":
@@ -102,17 +107,19 @@ def _split(node: ast.expr) -> Iterator[ast.expr]:
             raise Mistake(f"{written(node)!r} is not a claim (nor is failing to find a difference); {FORMS}")
 
 
-def _refuse_hidden_error(node: ast.AST, scope: Scope) -> None:
-    """Refuse the two ways in which an expression can lose an estimate's error."""
-    match node:
-        case ast.Attribute(owner, "mean") | ast.Subscript(owner, ast.Constant("mean")):
-            if isinstance(scope.evaluate(owner).value, Estimate):
-                raise Mistake("a claim may not drop the standard error; remove .mean")
-        case ast.BinOp(_, ast.Div(), divisor):
-            value = scope.evaluate(divisor).value
-            # An Estimate that is within its margin of 0 is neither less nor greater.
-            if isinstance(value, Estimate) and not (value < 0 or value > 0):
-                raise Mistake(f"{written(divisor)} is {value} and may be 0; compare without dividing by it")
+def _refuse_hidden_error(term: Term, source: str) -> None:
+    """Refuse the two ways in which a term can lose an estimate's error. Its short names are already expanded."""
+    if term.only_leaf is not None and term.only_leaf.drops_error:
+        raise Mistake("a claim may not drop the standard error; remove .mean")
+    if term.symbol == "÷":
+        divisor = term.operands[1].value
+        # An Estimate that is within its margin of 0 is neither less nor greater.
+        if isinstance(divisor, Estimate) and not (divisor < 0 or divisor > 0):
+            raise Mistake(
+                f"a divisor in `{source}` is {divisor} and may be 0; compare without dividing by it"
+            )
+    for operand in term.operands:
+        _refuse_hidden_error(operand, source)
 
 
 def _has_sum(term: Term) -> bool:
@@ -188,6 +195,8 @@ class _Comparison:
             raise Mistake(
                 f"an equality of estimates must state its tolerance: near(a, b, within=…), not {self.source}"
             )
+        for value in (left, right):
+            show(value)  # This refuses a list, a dict or a NaN.
         is_equal = left == right
         if not is_equal and float in (type(left), type(right)):  # Floats may differ by rounding alone.
             is_equal = _difference(self.left, self.right).mean == 0
@@ -230,13 +239,7 @@ class _Comparison:
             gap = dataclasses.replace(gap, mean=left.mean - right.mean)
 
         self.leaves += tolerance.leaves
-        is_percentage = units.is_percentage(tolerance, self.printer.formats)
-        # In `near(a / b, 1, within=5%)` the sides are no percentages, though the tolerance is.
-        if is_percentage and not (_has_product(self.left) or _has_product(self.right)):
-            self.unit = PERCENT
-        unit = self._unit_of_gap()
-        if is_percentage and unit == PLAIN:
-            unit = PERCENT
+        self.unit, unit = self._units_with(tolerance)
 
         numbers = self._numbers("≈", self.printer)
         if not math.isfinite(gap.reach):
@@ -247,6 +250,15 @@ class _Comparison:
         if not is_near:
             raise self._false(f"{numbers} may differ by {distance.reach}, over {distance.allowed}")
         return self._held("≈", [distance.statement])
+
+    def _units_with(self, tolerance: Term) -> tuple[Unit, Unit]:
+        """The unit of the sides, and that of the gap between them."""
+        if not units.is_percentage(tolerance, self.printer.formats):
+            return self.unit, self._unit_of_gap()
+        # In `near(a / b, 1, within=5%)` the sides are no percentages, though the tolerance is.
+        if self.unit == PLAIN and (_has_product(self.left) or _has_product(self.right)):
+            return PLAIN, PERCENT
+        return PERCENT, POINTS
 
     def _unit_of_gap(self) -> Unit:
         if self.unit == PERCENT:
@@ -299,7 +311,7 @@ class _Comparison:
     def _printer_that_gives(self, statements: Sequence[Statement], sign: str) -> Printer:
         """All values get digits until the statements follow, and then each gives back those that it can spare."""
 
-        def are_enough(more: dict[ValuePath, int]) -> bool:
+        def are_enough(more: MoreDigits) -> bool:
             printer = self.printer._replace(more=more)
             first = printer.term(self.left, self.unit).value
             second = printer.term(self.right, self.unit).value
@@ -312,13 +324,7 @@ class _Comparison:
         if not statements:
             return self.printer
         paths = [leaf.path for leaf in self.leaves if leaf.path]
-        for count in range(MAX_SIGNIFICANT + 1):
-            more = dict.fromkeys(paths, count)
-            if are_enough(more):
-                break
-        for path in paths:
-            while more[path] and are_enough({**more, path: more[path] - 1}):
-                more[path] -= 1
+        more = _trimmed(_grown(paths, are_enough), paths, are_enough)
         return self.printer._replace(more=more)
 
     def _numbers(self, sign: str, printer: Printer) -> str:
@@ -328,6 +334,26 @@ class _Comparison:
 
     def _false(self, reason: str) -> Mistake:
         return Mistake(f"false claim `{self.source}`: {reason}; change the sentence to what was measured")
+
+
+def _grown(paths: Sequence[ValuePath], are_enough: Callable[[MoreDigits], bool]) -> MoreDigits:
+    """The fewest further digits that are enough if every value gets as many, or else all that there are."""
+    for count in range(MAX_SIGNIFICANT):
+        more = dict.fromkeys(paths, count)
+        if are_enough(more):
+            return more
+    return dict.fromkeys(paths, MAX_SIGNIFICANT)
+
+
+def _trimmed(
+    more: MoreDigits, paths: Sequence[ValuePath], are_enough: Callable[[MoreDigits], bool]
+) -> MoreDigits:
+    """Each value in turn gives back the digits that it can spare."""
+    kept = dict(more)
+    for path in paths:
+        while kept[path] and are_enough({**kept, path: kept[path] - 1}):
+            kept[path] -= 1
+    return kept
 
 
 def _are_ordered(greater: Number, lesser: Number) -> bool:

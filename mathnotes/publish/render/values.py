@@ -58,6 +58,7 @@ class Leaf(NamedTuple):
     """One value in an expression. A literal has no `path`, and an `exact` value does not depend on the seed.
 
     `spec` is the format that a table or a script's output gives it.
+    A value that `drops_error` is the `.mean` of an Estimate.
     """
 
     value: Value
@@ -65,6 +66,7 @@ class Leaf(NamedTuple):
     exact: bool = True
     percent: bool = False
     spec: str = ""
+    drops_error: bool = False
 
     @property
     def is_plain(self) -> bool:
@@ -298,7 +300,9 @@ class Scope:
 
         value: Value = report.values
         keys: list[str] = []
+        drops_error = False
         for wanted in path:
+            drops_error = isinstance(value, Estimate) and wanted == "mean"
             key, value = _child(value, wanted, keys)
             keys.append(key)
         self.quoted.add((name, *keys))
@@ -307,7 +311,9 @@ class Scope:
                 "a frozen script keeps only the text that a page showed; run `mathnotes freeze` again"
             )
 
-        leaf = Leaf(value, (name, *keys), exact=keys[0] in report.exact, spec=_spec_in_tables(value, report))
+        is_exact = keys[0] in report.exact
+        spec = _spec_in_tables(value, report)
+        leaf = Leaf(value, (name, *keys), exact=is_exact, spec=spec, drops_error=drops_error)
         return Term(value, naming.describe(keys, report), leaf)
 
 

@@ -126,6 +126,8 @@ def test_a_mark_shows_what_was_checked_in_the_sentences_own_numbers(sentence, sh
         ("{{ claim d == share }}", "must state its tolerance"),
         ("{{ claim not d > 5 }}", "failing to find a difference"),
         ("{{ claim d.mean < 2 }}", "remove .mean"),
+        ("{{ claim big == big }}", "a list is not one number"),
+        ("{{ claim regret == regret }}", "a dict is not one number"),
         ("{{ claim 1 < 2 }}", "checks no value"),
         ("![{{ claim d > 5 }}](data:,)", "false claim"),
     ],
@@ -133,6 +135,21 @@ def test_a_mark_shows_what_was_checked_in_the_sentences_own_numbers(sentence, sh
 def test_a_mistake_in_a_value_or_a_claim(typed, message):
     (said,) = refusals(f"가\n{typed}", REPORT)
     assert said.startswith("notes/a.md:2: ") and message in said
+
+
+@pytest.mark.parametrize(
+    ("meaning", "claim", "message"),
+    [
+        ("d.mean", "p > 0", "remove .mean"),
+        ("2 * d.mean", "-p < 0", "remove .mean"),
+        ("d.mean", "near(pi, 3, within=p)", "remove .mean"),
+        ("d", "p.mean > 0", "remove .mean"),
+        ("1 / d", "p < 30", "may be 0"),
+    ],
+)
+def test_a_short_name_cannot_hide_an_error_from_a_claim(meaning, claim, message):
+    (said,) = refusals(f"---\nvalues:\n  p: {meaning}\n---\n{{{{ claim {claim} }}}}", REPORT)
+    assert message in said
 
 
 def test_pages_find_each_other_by_path_file_name_title_and_alias():
