@@ -47,6 +47,8 @@ ATTRIBUTE = re.compile(
     r"""\s(?P<key>href|src|poster|data)\s*=\s*(?P<value>"[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE
 )
 ELSEWHERE = re.compile(r"//|(?!file:)[a-z][a-z+.-]+:", re.IGNORECASE)
+# What an index may follow, as in `f[i](x)`. Korean puts a real link right after a word.
+INDEXED = re.compile(r"[^\W_가-힣]|[\])]")
 
 
 class Destinations:
@@ -125,9 +127,11 @@ class Mover:
         if is_prose or self.mask.uncover(typed) != typed:
             return found[0]
         address = self._address(typed, is_shown=False)
-        if address is None:
-            return found["text"]
-        return _with_address(found, typed, address)
+        if address is not None:
+            return _with_address(found, typed, address)
+        if INDEXED.fullmatch(found.string[: found.start()][-1:]):
+            return found[0].replace("](", "]&#40;")  # A backslash here would open a formula.
+        return found["text"]
 
     def _definition(self, found: re.Match[str]) -> str:
         typed = found["address"]
@@ -183,7 +187,8 @@ class Mover:
     def _wiki_file(self, found: re.Match[str], name: str) -> str:
         if not found["embed"] and not self.origins.namesakes(name, self.origin):
             return found[0]  # It may be a note with a dot in its name.
-        path = self._copy(name, is_shown=bool(found["embed"]))
+        is_from_top = not self.origins.file(name, self.origin) and self.origins.file(f"/{name}", self.origin)
+        path = self._copy(f"/{name}" if is_from_top else name, is_shown=bool(found["embed"]))
         if path is None:
             return self.conversion.silent_comment(found[0])
         if name in (path, Path(path).name):
@@ -197,21 +202,28 @@ class Mover:
         if not typed:
             self.conversion.leave("a link without an address is plain text")
             return None
-        path, _, anchor = typed.partition("#")
-        path = unquote(path.partition("?")[0]).replace("\\", "/").removeprefix("file://")
+        path = _path_of(typed)
         origin = self.origins.page(path, self.origin) if path else self.page.origin
         if origin and not is_shown:
             return self._page_address(self.destinations.of(origin), typed)
-
-        is_page = path.endswith(origins.PAGES)
-        is_in_site = not path.startswith("/") and os.path.isfile(self.folder / path)
-        if is_in_site and (is_page or not self.origins.file(path, self.origin)):
+        if self._is_in_site(path):
             return typed
-        copy = None if is_page else self._copy(path, is_shown=is_shown)
-        if copy is None:
-            if is_page:
-                self.conversion.leave(f"{path} was not imported, so the link to it is plain text")
+        if path.endswith(origins.PAGES):
+            self.conversion.leave(f"{path} was not imported, so the link to it is plain text")
             return None
+        return self._copy_address(typed, is_shown=is_shown)
+
+    def _is_in_site(self, path: str) -> bool:
+        """Whether the path already leads to a file of the site, and no file of the source is to replace it."""
+        if path.startswith("/") or not os.path.isfile(self.folder / path):
+            return False
+        return path.endswith(origins.PAGES) or not self.origins.file(path, self.origin)
+
+    def _copy_address(self, typed: str, *, is_shown: bool) -> str | None:
+        copy = self._copy(_path_of(typed), is_shown=is_shown)
+        if copy is None:
+            return None
+        anchor = typed.partition("#")[2]
         address = _quoted(copy) + (f"#{anchor}" if anchor else "")
         return typed if unquote(address) == unquote(typed) else address
 
@@ -243,7 +255,9 @@ class Mover:
         if not found:
             return None
         is_image = IMAGE_FILE.fullmatch(found.name) is not None
-        if not is_image and not self._is_public(found):
+        # A note may name an image anywhere, but a symlink with an image's name can lead to any file.
+        is_plain_image = is_image and found.resolve() == found
+        if not is_plain_image and not self._is_public(found):
             self.conversion.leave(f"{name} is hidden or lies outside the source's folder, and was not copied")
             return None
         keeps_path = found == self.origin / name and ".." not in Path(name).parts and not os.path.isabs(name)
@@ -257,8 +271,12 @@ class Mover:
         found = self.origins.file(name, self.origin)
         if found:
             return found
-        namesakes = self.origins.namesakes(name, self.origin)
+        namesakes = []
+        if "/" not in name or IMAGE_FILE.fullmatch(name):
+            namesakes = self.origins.namesakes(name, self.origin)
         if len(namesakes) == 1:
+            taken = path_from(self.origin, namesakes[0])
+            self.conversion.leave(f"{name} was looked for by its name, and {taken} was found")
             return namesakes[0]
         if namesakes:
             self.conversion.leave(f"{len(namesakes)} files are called {Path(name).name}, so none was taken")
@@ -275,6 +293,11 @@ class Mover:
         if not real.is_relative_to(top):
             return False
         return not any(part.startswith(".") for part in real.relative_to(top).parts)
+
+
+def _path_of(address: str) -> str:
+    path = address.partition("#")[0].partition("?")[0]
+    return unquote(path).replace("\\", "/").removeprefix("file://")
 
 
 def _with_address(found: re.Match[str], typed: str, address: str) -> str:
