@@ -19,19 +19,19 @@ OUR_FORMS = {
 }
 
 
-def convert(front_matter: str, account: Account) -> str:
-    """`front_matter` has its two lines of dashes."""
-    found = FRONT_MATTER.match(front_matter)
+def convert(page: str, account: Account) -> str:
+    """`page` is the whole text, of which only the front matter changes."""
+    found = FRONT_MATTER.match(page)
     if not found:
-        return front_matter
+        return page
     fields = [_converted(field, account) for field in START_OF_FIELD.split(found["yaml"])]
     converted = "".join(fields)
 
-    own = split(front_matter)[0].fields
+    own = split(page)[0].fields
     if "draft" not in own and any(own.get(name) is False for name in UNPUBLISHED):
         account.done.append("it is a draft, since it was not published")
         converted += "draft: true\n"
-    return front_matter[: found.start("yaml")] + converted + front_matter[found.end("yaml") :]
+    return page[: found.start("yaml")] + converted + page[found.end("yaml") :]
 
 
 def variables(prefix: str, text: str) -> Mapping[str, str]:
