@@ -180,3 +180,109 @@ def test_a_note_of_obsidian_is_titled_by_its_file_name(tmp_path):
     )
     assert imported.built.world.title("notes/군.md") == "군"
     assert imported.built.world.title("notes/a.md") == "가"
+
+
+@pytest.mark.parametrize("name", ["img/a.png", "a.png", "img/out/b.png", "img/key.png"])
+def test_an_image_that_is_a_symlink_is_judged_by_its_target(tmp_path, name):
+    (tmp_path / "b.png").write_text("private")
+    images = tmp_path / "source/img"
+    images.mkdir(parents=True)
+    (images / "a.png").symlink_to(tmp_path / "b.png")
+    (images / "out").symlink_to(tmp_path)
+    (images / "key.png").symlink_to("../.env")
+    imported = Imported(tmp_path, {"a.md": f"![가]({name})", ".env": "secret"})
+    assert imported.copies == []
+    assert "was not copied" in imported.left
+
+
+def test_an_image_outside_the_repository_is_copied_if_the_note_names_it(tmp_path):
+    imported = Imported(tmp_path, {"a.md": "![가](../b.png)", "../b.png": ""})
+    assert imported.copies == ["notes/images/b.png"]
+
+
+def test_a_dead_path_takes_no_namesake(tmp_path):
+    imported = Imported(tmp_path, {"a.md": "[가](results/2024/data.csv)", "work/data.csv": ""})
+    assert imported.copies == []
+    assert "results/2024/data.csv was not found" in imported.left
+
+
+@pytest.mark.parametrize(
+    ("typed", "taken"), [("[가](b.csv)", "work/b.csv"), ("![가](old/b.png)", "work/b.png")]
+)
+def test_a_namesake_that_is_taken_is_listed(tmp_path, typed, taken):
+    imported = Imported(tmp_path, {"a.md": typed, taken: ""})
+    assert len(imported.copies) == 1
+    assert taken in imported.left
+
+
+def test_a_wikilink_names_a_file_from_the_top_of_the_vault(tmp_path):
+    imported = Imported(tmp_path, {"x/a.md": "[[work/b.csv]]", "work/b.csv": ""})
+    assert imported.copies == ["notes/files/b.csv"]
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "```{code-cell} python\n:tags: [remove-cell]\n\n비밀 = 1\n\n%%time\n```",
+        "```{code-cell}\n---\ntags:\n  - remove-input\n---\n비밀\n```",
+        ":::{code-cell} python\n:tags: [remove-input]\n비밀\n:::",
+        "```{python}\n#| label: a\n#| echo: false\n비밀\n```",
+        "```{r}\n#| include: false\n비밀\n```",
+        "```{r setup, include=FALSE}\n비밀\n```",
+        "> ```{python}\n> #| echo: false\n>\n> 비밀\n> ```",
+        "::: {.content-hidden}\n비밀\n\n# 비밀\n\n```text\n비밀\n```\n:::",
+        '::: {.callout-note .content-hidden when-format="html"}\n비밀\n:::',
+        '::: {.content-visible when-format="pdf"}\n비밀\n:::',
+        "[비밀]{.content-hidden}",
+        "{% if false %}\n비밀\n\n{% if a %}비밀{% else %}비밀{% endif %}\n- 비밀\n{% endif %}",
+        "{% unless true %}비밀{% endunless %}",
+        "{% comment %}\n비밀\n\n# 비밀\n$$\nx\n$$\n![비밀](b.png)\n{% endcomment %}",
+        "<div>\n{% comment %}비밀{% endcomment %}\n</div>",
+    ],
+)
+def test_what_the_source_hides_becomes_a_comment_and_is_listed(tmp_path, hidden):
+    imported = Imported(tmp_path, {"a.md": f"가\n\n{hidden}\n\n나", "b.png": ""})
+    assert imported.words() == "가 나"
+    assert "비밀" in imported.texts["a"] and "비밀" not in imported.built.html()
+    assert "is hidden in the source" in imported.left
+    assert imported.copies == []
+
+
+@pytest.mark.parametrize(
+    "typed", ["{% if false %}비밀{% else %}가{% endif %}", '::: {.content-hidden when-format="pdf"}\n가\n:::']
+)
+def test_what_the_source_shows_on_the_web_stays(tmp_path, typed):
+    assert Imported(tmp_path, {"a.md": typed}).words() == "가"
+
+
+def test_a_cell_that_is_shown_is_not_touched(tmp_path):
+    text = (
+        "- ```{python}\n  #| echo: true\n\n  f[i](x)\n  ```\n\n```{code-cell} python\n:tags: [a]\n'remove-cell'\n```\n\n"
+        "````text\n```{r}\n#| echo: false\n```\n````\n"
+    )
+    assert Imported(tmp_path, {"a.md": text}).texts["a"] == text
+
+
+@pytest.mark.parametrize("typed", ["f[i](x)", "A[i][j](0.5)", "φ[n](t/2)"])
+def test_an_indexed_function_is_no_link(tmp_path, typed):
+    assert Imported(tmp_path, {"a.md": typed}).words() == typed
+
+
+def test_a_toctree_keeps_its_titles_and_its_caption(tmp_path):
+    tree = "```{toctree}\n:caption: 차례\n\nMy Title <b>\nc\n```"
+    imported = Imported(tmp_path, {"a.md": tree, "b.md": "# 나", "c.md": "# 다"})
+    assert imported.words() == "차례 My Title c"
+    assert imported.left == ""
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "{% raw %}\n```text\nCODE\n```\n{% endraw %}",
+        "{% highlight text %}{% raw %}\nCODE\n{% endraw %}{% endhighlight %}",
+    ],
+)
+def test_liquid_in_a_raw_block_stays_as_typed(tmp_path, typed):
+    code = "{% highlight c %}x{% endhighlight %}"
+    imported = Imported(tmp_path, {"_posts/a.md": "---\nlayout: post\n---\n" + typed.replace("CODE", code)})
+    assert imported.words().endswith(code)

@@ -48,13 +48,19 @@ class Conversion:
     def comment(self, typed: str) -> str:
         """What has no equivalent stays in the file, and off the page."""
         typed = self.mask.uncover(typed).strip()
-        quoted = " ".join(typed.split())[:MAX_QUOTED]
-        self.leave(f"{quoted} has no equivalent here, and became a comment")
+        self.leave(f"{_opening(typed)} has no equivalent here, and became a comment")
+        return self.silent_comment(typed)
+
+    def keep_hidden(self, typed: str) -> str:
+        """What the other tool left off its page stays off ours."""
+        typed = self.mask.uncover(typed).strip()
+        self.leave(f"{_opening(typed)} is hidden in the source, and became a comment")
         return self.silent_comment(typed)
 
     def silent_comment(self, text: str) -> str:
+        """One comment for each line, since a blank line or the start of a block would end a longer one."""
         inside = re.sub("%(?=%)", "% ", self.mask.uncover(text))
-        return self.mask.hide(f"%% {inside} %%")
+        return self.mask.hide("\n".join(f"%% {line} %%" for line in inside.split("\n")))
 
     def define(self, name: str, kind: Kind, title: str = "") -> str:
         """Returns the attribute list that gives the label's anchor to a block."""
@@ -85,6 +91,18 @@ class Conversion:
 
     def plain(self, text: str) -> str:
         return self.mask.hide(re.sub(r"[][\\*$<{`]|(?<!\w)_", r"\\\g<0>", text))
+
+
+def _opening(typed: str) -> str:
+    return " ".join(typed.split())[:MAX_QUOTED]
+
+
+def fenced(language: str, code: str) -> str:
+    """The fence is longer than any run of backticks in the code."""
+    fence = "```"
+    while fence in code:
+        fence += "`"
+    return f"{fence}{language}\n{code}\n{fence}"
 
 
 def under_title(text: str, title: str) -> str:

@@ -2,10 +2,12 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from mathnotes.publish.importing.dialects.conversion import Conversion, callout
-from mathnotes.publish.importing.dialects.masking import FENCE, closes
+from mathnotes.publish.importing.dialects import hidden
+from mathnotes.publish.importing.dialects.conversion import Conversion, callout, fenced
+from mathnotes.publish.importing.dialects.masking import FENCE, closes, is_cell
 from mathnotes.publish.syntax.rules.callouts import NUMBERED, STYLES
 
 BOXES = {name for style in STYLES for name in style.names}
@@ -27,6 +29,7 @@ PANDOC_ATTRIBUTE = re.compile(
 OPTION = re.compile(r"\s*:(?P<key>[\w-]+):(?:\s+(?P<value>.*))?")
 YAML_OPTION = re.compile(r"\s*(?P<key>[\w-]+):\s*(?P<value>.*)")
 OBSIDIAN_OPTION = re.compile(r"(?P<key>title|collapse|icon|color):\s*(?P<value>.*)")
+TITLED_ENTRY = re.compile(r"(?P<title>.+?)\s*<(?P<name>[^<>]+)>")
 
 
 @dataclass
@@ -36,6 +39,7 @@ class Directive:
     prefix: str
     fence: str
     info: str
+    opening: str  # its first line, as typed
     body: list[str] = field(default_factory=list)
     name: str = ""
     argument: str = ""
@@ -48,19 +52,19 @@ class Directive:
 
 def convert(text: str, conversion: Conversion) -> str:
     """Code is hidden, so each fence that is in sight belongs to a directive."""
-    page = Directive("", "", "")
+    page = Directive("", "", "", "")
     nest = [page]
 
-    def close() -> None:
+    def close(*closing: str) -> None:
         directive = nest.pop()
-        nest[-1].body += _in_place(directive, conversion)
+        nest[-1].body += _in_place(directive, closing, conversion)
 
     for line in text.split("\n"):
         found = FENCE.fullmatch(line)
         if found and len(nest) > 1 and closes(found, nest[-1].fence):
-            close()
+            close(line)
         elif found and found["info"].strip():
-            nest.append(Directive(found["prefix"], found["fence"], found["info"].strip()))
+            nest.append(Directive(found["prefix"], found["fence"], found["info"].strip(), line))
         elif found:
             nest[-1].body.append(found["prefix"] + conversion.comment(found["fence"]))
         else:
@@ -70,21 +74,36 @@ def convert(text: str, conversion: Conversion) -> str:
     return "\n".join(page.body)
 
 
-def _in_place(directive: Directive, conversion: Conversion) -> list[str]:
-    """The lines that replace the directive, in the list or quotation that it stands in."""
+def _in_place(directive: Directive, closing: Sequence[str], conversion: Conversion) -> list[str]:
+    """The lines that replace the directive, in the list or quotation that it stands in.
+
+    `closing` has the line of its last fence, unless that is missing.
+    """
+    as_typed = [directive.opening, *directive.body, *closing]
     indent = re.sub(r"[^>\s]", " ", directive.prefix)
     directive.body = [_without_indent(line, indent, conversion) for line in directive.body]
-    _read_header(directive)
-    _read_options(directive, conversion)
-    first, *others = _converted(directive, conversion) or [""]
+    body = [conversion.mask.uncover(line) for line in directive.body]
+
+    if hidden.is_hidden(directive.info, body):
+        whole = "\n".join([directive.fence + directive.info, *body, directive.fence])
+        lines = ["", *conversion.keep_hidden(whole).split("\n"), ""]
+    elif is_cell(directive.fence, directive.info):
+        return as_typed
+    else:
+        _read_header(directive)
+        _read_options(directive, conversion)
+        lines = _converted(directive, conversion)
+    first, *others = lines or [""]
     return [directive.prefix + first, *(indent + line for line in others)]
 
 
 def _without_indent(line: str, indent: str, conversion: Conversion) -> str:
     typed = conversion.mask.uncover(line)
-    if not indent or not typed.startswith(indent.rstrip() or indent):
+    # A blank line of a quotation has no space after its `>`.
+    shortest_indent = indent.rstrip() or indent
+    if not indent or not typed.startswith(shortest_indent):
         return line
-    if line.startswith(indent.rstrip() or indent):
+    if line.startswith(shortest_indent):
         return line[len(indent) :]
     return conversion.mask.hide(typed[len(indent) :])
 
@@ -138,14 +157,13 @@ def _converted(directive: Directive, conversion: Conversion) -> list[str]:
             return ["", *conversion.mask.hide(f"$$\n{tex}\n$$ {label}".rstrip()).split("\n"), ""]
         case "figure" | "image":
             return _figure(directive, body, conversion)
-        case "code" | "code-block" | "sourcecode":
+        case "code" | "code-block" | "code-cell" | "sourcecode":
             return _anchor(directive, conversion) + _code(directive.argument, body, conversion)
         case "dataview" | "dataviewjs" | "raw" | "eval-rst" | "eval_rst":
             conversion.leave(f"a block of {directive.name} is not run here, and is shown as code")
             return _code("text", body, conversion)
         case "toc" | "toctree":
-            names = conversion.mask.uncover(body).split()
-            return ["", *(f"- [{conversion.plain(name)}](<{name}>)" for name in names), ""]
+            return _contents(directive, body, conversion)
         case "tab-item" | "tabbed":
             return ["", f'=== "{directive.argument}"', "", *textwrap.indent(body, "    ").split("\n"), ""]
         case "tab-set" | "div":
@@ -187,10 +205,23 @@ def _figure(directive: Directive, body: str, conversion: Conversion) -> list[str
     return ["", image, f": {caption} {label}".rstrip(), "", *legend.split("\n"), ""]
 
 
+def _contents(directive: Directive, body: str, conversion: Conversion) -> list[str]:
+    """Each line of the body is a page's name, or `Title <name>`."""
+    lines = [""]
+    if directive.options.get("caption"):
+        lines += [conversion.plain(directive.options["caption"]), ""]
+    entries = [line.strip() for line in conversion.mask.uncover(body).split("\n")]
+    for entry in filter(None, entries):
+        titled = TITLED_ENTRY.fullmatch(entry)
+        title = titled["title"] if titled else entry
+        name = titled["name"] if titled else entry
+        lines.append(f"- [{conversion.plain(title)}](<{name}>)")
+    return [*lines, ""]
+
+
 def _code(language: str, body: str, conversion: Conversion) -> list[str]:
     code = conversion.mask.uncover(body)
-    fence = "````" if "```" in code else "```"
-    return conversion.mask.hide(f"{fence}{language}\n{code}\n{fence}").split("\n")
+    return conversion.mask.hide(fenced(language, code)).split("\n")
 
 
 def _anchor(directive: Directive, conversion: Conversion) -> list[str]:

@@ -2,17 +2,23 @@
 
 import re
 
-from mathnotes.publish.importing.dialects.conversion import Conversion, under_title
-from mathnotes.publish.importing.dialects.masking import ANY_MARK, FORMULA
+from mathnotes.publish.importing.dialects.conversion import Conversion, fenced, under_title
+from mathnotes.publish.importing.dialects.masking import ANY_MARK, END_SIGN, FORMULA
 from mathnotes.publish.syntax.rules.attributes import ATTRIBUTE_LIST
 
 RAW_TAG = re.compile(r"\{%-?\s*(?:end)?raw\s*-?%\}")
 RAW = re.compile(r"\{%-?\s*raw\s*-?%\}(?P<text>.*?)\{%-?\s*endraw\s*-?%\}", re.DOTALL)
 HIGHLIGHT = re.compile(
-    r"\{%-?\s*highlight\s+(?P<language>[\w+#-]+)[^%]*%\}\n?(?P<code>.*?)\s*\{%-?\s*endhighlight\s*-?%\}",
-    re.DOTALL,
+    r"""
+    \{%-? \s* highlight \s+ (?P<language> [\w+#-]+ ) [^%]* %\} \n?
+    (?P<code> (?> \{%-?\s*raw\s*-?%\} .*? \{%-?\s*endraw\s*-?%\} | . )*? )  # A raw part cannot end it.
+    \s* \{%-? \s* endhighlight \s* -?%\}
+    """,
+    re.DOTALL | re.VERBOSE,
 )
-COMMENT = re.compile(r"\{%-?\s*comment\s*-?%\}(?P<text>.*?)\{%-?\s*endcomment\s*-?%\}", re.DOTALL)
+RAW_OR_HIGHLIGHT = re.compile(f"{RAW.pattern}|{HIGHLIGHT.pattern}", re.DOTALL | re.VERBOSE)
+NEVER_DRAWN = re.compile(r"\{%-?\s*(?:comment\b[^%]*?|if\s+(?:false|nil)|unless\s+true)\s*-?%\}")
+BLOCKS_WITH_BRANCHES = ("if", "unless", "case", "for")
 TAG = re.compile(r"\{%-?\s*(?P<name>\w+)\s*(?P<argument>.*?)\s*-?%\}", re.DOTALL)
 SITE_ROOT = re.compile(r"(?:\{\{-?\s*site\.(?:baseurl|url|github\.url)\s*-?\}\}/?)+")
 FILTERED_PATH = re.compile(
@@ -28,6 +34,7 @@ VARIABLE = re.compile(r"\{\{-?\s*(?P<name>(?:site|page|include|post)\.[\w.]+)[^{
 CONTENTS = re.compile(r"^(?:[-*+]|1\.) [^\n]*\n[ \t]*\{:\s*toc\s*\}", re.MULTILINE)
 ATTRIBUTES = re.compile(r"(?:\{:(?::\w|:?/|\s*[a-z.#])[^{}\n]*\})+")
 TAKES_NO_LIST = re.compile(r"\s*(?:$|#|\||<|---)")  # the line above an attribute list
+TAKES_LIST = re.compile(rf"[)\]*_{END_SIGN}]$")  # the text before an attribute list
 ESCAPED_DELIMITERS = re.compile(
     r"\\\\\((?P<inline>[^\n]+?)\\\\\)|(?<!\S)\\\\\[(?P<display>.+?)\\\\\]", re.DOTALL
 )
@@ -38,14 +45,16 @@ SIGN_AGAINST_LETTER = re.compile(r"[A-Za-z0-9]\*\*[^\w\s*]|[^\w\s*]\*\*[A-Za-z0-
 
 def before_markdown(text: str, conversion: Conversion) -> str:
     """Liquid runs before the Markdown is read, so these tags count in code and formulas too."""
+
+    def converted(found: re.Match[str]) -> str:
+        if found["language"]:
+            return _fenced(found)
+        covered = conversion.mask.cover(found["text"])
+        return conversion.mask.uncover(_without_liquid(covered))
+
     if conversion.variables is None:
         return text
-    parts = RAW.split(text)
-    parts[::2] = [HIGHLIGHT.sub(_fenced, part) for part in parts[::2]]
-    for at in range(1, len(parts), 2):
-        covered = conversion.mask.cover(parts[at])
-        parts[at] = conversion.mask.uncover(_without_liquid(covered))
-    return HIGHLIGHT.sub(_fenced, "".join(parts))
+    return RAW_OR_HIGHLIGHT.sub(converted, text)
 
 
 def convert(text: str, conversion: Conversion) -> str:
@@ -69,8 +78,8 @@ def _bold(found: re.Match[str]) -> str:
 
 
 def _fenced(found: re.Match[str]) -> str:
-    fence = "````" if "```" in found["code"] else "```"
-    return f"{fence}{found['language']}\n{found['code']}\n{fence}"
+    code = RAW_TAG.sub("", found["code"]).strip("\n")
+    return fenced(found["language"], code)
 
 
 def _without_liquid(text: str) -> str:
@@ -93,32 +102,68 @@ def _liquid(text: str, conversion: Conversion) -> str:
             return conversion.comment(found[0])
         return value
 
-    text = HIGHLIGHT.sub(lambda found: conversion.mask.hide(_fenced(found)), text)
-    text = RAW.sub(lambda found: _without_liquid(found["text"]), text)
+    def raw_or_code(found: re.Match[str]) -> str:
+        if found["language"]:
+            return conversion.mask.hide(_fenced(found))
+        return _without_liquid(found["text"])
+
+    text = RAW_OR_HIGHLIGHT.sub(raw_or_code, text)
     text = RAW_TAG.sub("", text)
-    text = COMMENT.sub(lambda found: conversion.silent_comment(found["text"].strip()), text)
+    text = _without_undrawn(text, conversion)
     text = TAG.sub(tag, text)
     text = FILTERED_PATH.sub(r"/\g<path>", text)
     text = SITE_ROOT.sub("/", text).replace("(//_posts/", "(/_posts/")
     return VARIABLE.sub(variable, text)
 
 
+def _without_undrawn(text: str, conversion: Conversion) -> str:
+    """Each `comment` block, and each branch that is never taken, becomes a comment of ours."""
+    opening = NEVER_DRAWN.search(text)
+    while opening:
+        end = _end_of_branch(text, opening.start())
+        comment = conversion.keep_hidden(text[opening.start() : end])
+        text = text[: opening.start()] + comment + text[end:]
+        opening = NEVER_DRAWN.search(text, opening.start())
+    return text
+
+
+def _end_of_branch(text: str, start: int) -> int:
+    """The place after the tag that ends what begins at `start`, or else the end of the text."""
+    nest: list[str] = []
+    for tag in TAG.finditer(text, start):
+        name = tag["name"]
+        is_in_comment = nest[-1:] == ["comment"]
+        if name == "comment" or (name in BLOCKS_WITH_BRANCHES and not is_in_comment):
+            nest.append(name)
+        elif name == f"end{nest[-1]}":
+            nest.pop()
+        elif name in ("else", "elsif") and len(nest) == 1 and not is_in_comment:
+            return tag.end()
+        if not nest:
+            return tag.end()
+    return len(text)
+
+
 def _attributes(found: re.Match[str], conversion: Conversion) -> str:
-    """We take one list, after a link, an image or emphasis, at the end of a heading, or under a paragraph."""
     merged = found[0].replace("}{:", " ")
+    if _has_owner(found) and ATTRIBUTE_LIST.fullmatch(merged):
+        return merged
+    return conversion.comment(found[0])
+
+
+def _has_owner(found: re.Match[str]) -> bool:
+    """We take one list, after a link, an image or emphasis, at the end of a heading, or under a paragraph."""
     line_start = found.string.rfind("\n", 0, found.start()) + 1
     before = found.string[line_start : found.start()]
     if before.strip(" \t>"):
-        has_owner = before.startswith("#") or re.search(r"[)\]*_\ufdd3]$", before) is not None
-    else:
-        above_start = found.string.rfind("\n", 0, max(line_start - 1, 0)) + 1
-        above = found.string[above_start:line_start]
-        below = found.string[found.end() : found.end() + 2]
-        has_owner = not TAKES_NO_LIST.match(above) and not ANY_MARK.fullmatch(above.strip())
-        has_owner = has_owner and not below.strip()
-    if has_owner and ATTRIBUTE_LIST.fullmatch(merged):
-        return merged
-    return conversion.comment(found[0])
+        return before.startswith("#") or TAKES_LIST.search(before) is not None
+
+    above_start = found.string.rfind("\n", 0, max(line_start - 1, 0)) + 1
+    above = found.string[above_start:line_start]
+    if TAKES_NO_LIST.match(above) or ANY_MARK.fullmatch(above.strip()):
+        return False
+    below = found.string[found.end() : found.end() + 2]
+    return not below.strip()
 
 
 def _with_dollars(found: re.Match[str], conversion: Conversion) -> str:

@@ -23,8 +23,9 @@ FENCE = re.compile(
     r"(?P<prefix>[ \t>]*(?:(?:[-+*]|\d+[.)]) +)?)(?P<fence>`{3,}(?!.*`)|~{3,}|:{3,})(?P<info>.*)"
 )
 HOLDS_NO_PROSE = re.compile(
-    r"\{(math|code|code-block|sourcecode|raw|eval-rst|toctree)\}|eval_rst|dataview|toc$"
+    r"\{(math|code|code-block|code-cell|sourcecode|raw|eval-rst|toctree)\}|eval_rst|dataview|toc$"
 )
+CELL = re.compile(r"\{[a-z][\w-]*[ ,}]")
 INLINE = re.compile(
     r"""
       (?P<code> (?<!`) (?P<ticks> `+ ) (?!`) (?: (?!\n\s*\n) . )+? (?<!`) (?P=ticks) (?!`) )
@@ -112,8 +113,17 @@ def closes(line: re.Match[str], fence: str) -> bool:
     return line["fence"].startswith(fence) and not line["info"].strip()
 
 
+def is_cell(fence: str, info: str) -> bool:
+    """Whether it opens a cell of MyST or Quarto that a page here can show as it stands."""
+    if fence[0] == ":" or not CELL.match(info):
+        return False
+    return info.startswith("{code-cell}") or not (tool_of_fence(info) or HOLDS_NO_PROSE.match(info))
+
+
 def _opened(line: re.Match[str]) -> _Fence:
     info = line["info"].strip()
+    if is_cell(line["fence"], info):
+        return _Fence(line["fence"], is_directive=True, holds_prose=False)
     is_directive = line["fence"][0] == ":" or tool_of_fence(info) is not None
     is_directive = is_directive or HOLDS_NO_PROSE.match(info) is not None
     return _Fence(line["fence"], is_directive, is_directive and not HOLDS_NO_PROSE.match(info))

@@ -2,7 +2,7 @@
 
 import re
 
-from mathnotes.publish.importing.dialects import fences
+from mathnotes.publish.importing.dialects import fences, hidden
 from mathnotes.publish.importing.dialects.conversion import HEADING, Conversion
 from mathnotes.publish.importing.dialects.masking import CODE, FORMULA
 
@@ -17,6 +17,7 @@ NUMBER_IN_TEXT = re.compile(r"\s*(?:%s|\{number\})")
 HTML_ROLES = {"sub": "sub", "subscript": "sub", "sup": "sup", "superscript": "sup", "kbd": "kbd"}
 
 SHORTCODE = re.compile(r"\{\{<.*?>\}\}")
+SPAN = re.compile(r"\[(?:[^][]|\[[^][]*\])*\](?P<attributes>\{[^{}\n]*\})")
 QUARTO_NAME = r"(?P<name>(?P<prefix>fig|tbl|eq|sec|thm|lem|cor|prp|def|exm|exr)-[A-Za-z0-9_-]*[A-Za-z0-9])"
 QUARTO_FIGURE = re.compile(
     r"^(?P<image>!\[(?P<caption>.+)\]\(.*\))\{#(?P<name>fig-[\w-]+) *(?P<others>[^{}]*)\} *$", re.MULTILINE
@@ -77,6 +78,12 @@ def _quarto(text: str, conversion: Conversion) -> str:
             return found[0]  # It may be a citation, or someone's name.
         return conversion.refer(found["name"])
 
+    def span(found: re.Match[str]) -> str:
+        if hidden.has_hiding_class(found["attributes"]):
+            return conversion.keep_hidden(found[0])
+        return found[0]
+
+    text = SPAN.sub(span, text)
     text = SHORTCODE.sub(lambda found: conversion.comment(found[0]), text)
     text = QUARTO_FIGURE.sub(figure, text)
     for label in QUARTO_LABEL.finditer(text):
