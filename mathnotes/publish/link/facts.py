@@ -134,7 +134,7 @@ class Facts:
         facts.append(_download("내려받기", lab, notebook))
         if self._world.has_anchor(HOME, recipe.ANCHOR):
             home = lab.source.link(self._world.documents[HOME].source.url)
-            facts.append(blocks.links("돌리는 법", [(f"{home}#{recipe.ANCHOR}", "명령 세 줄")]))
+            facts.append(blocks.links("내 컴퓨터에서 돌리는 법", [(f"{home}#{recipe.ANCHOR}", "명령 세 줄")]))
         return facts
 
     def _row(self, title: str, document: Document, others: Iterable[Document]) -> Markup:
