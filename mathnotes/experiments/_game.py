@@ -186,10 +186,10 @@ def chances(wins: Counts, pulls: Counts) -> Numbers:
 
 def thompson_reason(pull: Pull) -> str:
     chance = chances(pull.wins, pull.pulls)[pull.arm]
-    odds = f"이렇게 될 확률은 {chance:.0%}였다."
-    if chance < 0.01:
-        odds = "이렇게 될 확률은 1%도 안 됐다."
     name = NAMES[pull.arm]
+    odds = f"뽑기 전에 {name}의 제비가 가장 클 확률은 {chance:.0%}였다."
+    if chance < 0.01:
+        odds = f"뽑기 전에 {name}의 제비가 가장 클 확률은 1%도 안 됐다."
     if pull.explores:
         return f"평균은 {names(leaders(pull.means))}가 높지만, 제비는 {name}가 가장 컸다. {odds}"
     return f"평균이 1등인 {name}가 제비도 가장 컸다. {odds}"

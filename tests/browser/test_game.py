@@ -98,9 +98,11 @@ def test_the_keyboard_leads_from_pulling_through_both_replays(visit):
             page.keyboard.press("Enter")
             expect(board.get_by_role("status")).to_contain_text(step["reason"])
             expect(board.locator(".won b")).to_have_text("ABCDE"[step["arm"]])
-            page.keyboard.press("Enter")
+            if step is not replay["steps"][-1]:
+                page.keyboard.press("Enter")
         hits = sum(0 in step["leaders"] for step in replay["steps"])
         expect(board.get_by_role("status")).to_contain_text(f"가운데 {hits}개를 맞혔다")
+        expect(board.get_by_role("status")).to_contain_text(replay["steps"][-1]["reason"])
     page.keyboard.press("Enter")
     expect(board.locator(".total")).to_contain_text("맞힌 문제 0개문제 1/")
 
@@ -116,7 +118,8 @@ def test_on_a_phone_a_guess_counts_once_and_nothing_overflows_or_moves_the_rows(
         expect(board.locator(".total b")).to_have_text(f"맞힌 문제 {hits}개")
         assert page.locator(".game").evaluate("box => box.scrollWidth <= box.clientWidth")
         tops.add(board.locator(".rows").evaluate("rows => rows.offsetTop"))
-        board.locator(".next").tap()
+        if step is not replay["steps"][-1]:
+            board.locator(".next").tap()
     assert len(tops) == 1
 
 

@@ -47,15 +47,15 @@ export function startReplay(board, replay, onward) {
     const verdict = make("b", {}, isRight ? "맞았다." : "빗나갔다.");
     status.replaceChildren(verdict, ` ${step.reason} ${armName(step.arm)} 팔을 당겨 ${outcome(step.won)}했다.`);
     showTotal();
+    if (position === steps.length - 1) {
+      finish();
+      return;
+    }
     next.hidden = false;
     next.focus();
   }
 
   function advance() {
-    if (position === steps.length - 1) {
-      finish();
-      return;
-    }
     rows[guessed].button.focus();
     position += 1;
     ask();
@@ -63,7 +63,8 @@ export function startReplay(board, replay, onward) {
 
   function finish() {
     const truths = replay.means.map((mean, arm) => `${armName(arm)} ${percent(mean)}`);
-    status.textContent = `${steps.length}문제 가운데 ${hits}개를 맞혔다. 실제 성공률은 ${truths.join(", ")}였다.`;
+    const summary = `${steps.length}문제 가운데 ${hits}개를 맞혔다. 실제 성공률은 ${truths.join(", ")}였다.`;
+    status.append(make("br", {}), summary);
     actions.replaceChildren(...onward, action("again", "처음부터 다시 보기", restart));
     actions.firstChild.focus();
   }
