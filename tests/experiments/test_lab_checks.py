@@ -157,6 +157,15 @@ def {name}(*arguments):
     assert verdict(exercise, exercise.solution + vandal) == verdict(exercise, exercise.solution)
 
 
+@pytest.mark.parametrize("name", ["back_up", "select"])
+def test_the_remark_on_the_centre_is_made_only_of_the_board_it_is_about(name):
+    exercise = exercises_of("mcts")[name]
+    assert "가운데(4)" in verdict(exercise, exercise.solution)
+    said = last_output(*exercise.above, 'TRAP = "X...O...."', exercise.solution, exercise.check)
+    assert said.endswith(RIGHT)
+    assert "가운데(4)" not in said
+
+
 @pytest.mark.parametrize("lab", ANSWERS)
 def test_the_last_section_uses_no_answer(lab):
     further = text_of(lab).partition(FURTHER)[2]
