@@ -57,6 +57,7 @@ LONG_HORIZON = 1_000_000
 LONG_RUNS = 64
 LONG_TIMES = np.geomspace(100, LONG_HORIZON, 41).round().astype(int)
 LONG_SETTINGS = {"당기는 횟수": LONG_HORIZON, "반복": LONG_RUNS}
+RUIN = 1_000  # This is about three times what ε-greedy usually loses.
 TAIL = 500  # A run that ends above this regret went badly wrong.
 MOMENTS = (5, 20, 50, 100, 300, 1_000, 3_000)
 CROSSING_HORIZON = 100_000
@@ -83,7 +84,7 @@ def run(seed: int) -> Report:
         if isinstance(policy, DecayingEpsilon):
             labels[key] = f"줄어드는 ε, k={policy.scale:,}"
     report = Report(settings(ARMS, HORIZON, RUNS), labels)
-    report.value("runs", "반복", RUNS, exact=True)
+    report.value("runs", "판 수", RUNS, exact=True)
     report.value("horizon", "당기는 횟수", HORIZON, exact=True)
     report.source("klucb", first_guess, gain, newton)
 
@@ -184,6 +185,9 @@ def rivals(report: Report, seed: int) -> None:
     results = {key: play_to_end(policy, seed) for key, policy in RIVALS.items()}
     regret = {key: result.regret() for key, result in results.items()}
     report.value("regret", "누적 후회", regret)
+    ruined = {key: Estimate.share(result.per_run() > RUIN) for key, result in results.items()}
+    report.value("ruin", "크게 망한 판의 기준", RUIN, exact=True)
+    report.value("ruined", f"후회가 {RUIN:,}을 넘는 판의 비율", ruined)
     rows = []
     for key, result in results.items():
         finals = result.per_run()

@@ -204,6 +204,7 @@ def change(report: Report, seed: int, still: dict[str, Estimate]) -> None:
         results[each] = play_through(each, seed)
         regrets = {key: result.regret() for key, result in results[each].items()}
         report.value(kind, f"{each.name}의 후회", regrets)
+        before_and_after(report, kind, results[each])
         columns[each.heading] = ".0f"
         for key, regret in regrets.items():
             rows[key].append(regret)
@@ -222,6 +223,17 @@ def change(report: Report, seed: int, still: dict[str, Estimate]) -> None:
         alt="후회 곡선 여섯. 꼴찌가 크게 오르면 잊는 방법과 UCB1의 곡선은 곧 완만해지고, 나머지는 가파르게 오른다.",
         settings=shared,
     )
+
+
+def before_and_after(report: Report, kind: str, results: dict[str, Result]) -> None:
+    """Each run's regret, split at the change, which is where its second half starts."""
+    before = {}
+    after = {}
+    for key, result in results.items():
+        before[key] = Estimate.of(result.per_run() - result.late_regrets)
+        after[key] = Estimate.of(result.late_regrets)
+    report.value(f"before_{kind}", "바뀌기 전에 쌓인 후회", before)
+    report.value(f"after_{kind}", "바뀐 뒤에 쌓인 후회", after)
 
 
 def play_through(change: Change, seed: int) -> dict[str, Result]:

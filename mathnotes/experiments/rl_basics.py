@@ -237,7 +237,7 @@ def unheard(report: Report, result: Learning) -> None:
     farthest_heard = np.where(heard, steps_to_goal, 0).max(axis=1)
     report.value("arrivals", "밟고도 실패한 판이 큰 보상을 밟은 횟수", Estimate.of(arrivals[failed]))
     report.value("spread", "소식이 거슬러 온 걸음 수", Estimate.of(farthest_heard))
-    report.labels["setup.far"] = "큰 보상까지의 걸음 수"
+    report.value("far", "큰 보상까지의 걸음 수", FAR, exact=True)
 
 
 def exact_answer(report: Report) -> None:

@@ -18,6 +18,7 @@ from mathnotes.report import Math, Report, Table
 
 MORE_RUNS = 4_000
 HALF = HORIZON // 2
+QUARTER = HORIZON // 4
 SWEEP = (0.1, 0.2, 0.3, 0.5, 1.0, 1.4, 2.0, 3.0)
 MOMENTS = (20, 50, 100, 200, 500, 1_000, 2_000, 5_000, 10_000, 20_000)
 BEST = int(ARMS.means.argmax())
@@ -53,9 +54,9 @@ def run(seed: int) -> Report:
 
     knob = knobs()
     report.value("arms", "팔의 기대 보상", ARMS.means, exact=True)
-    report.value("best", "가장 좋은 팔의 기대 보상", ARMS.means[BEST], exact=True)
+    report.value("best", "최적 팔의 기대 보상", ARMS.means[BEST], exact=True)
     report.value("horizon", "당기는 횟수", HORIZON, exact=True)
-    report.value("runs", "반복", RUNS, exact=True)
+    report.value("runs", "판 수", RUNS, exact=True)
     report.value("knob", "손잡이", knob, exact=True)
     report.value("ceiling", "천장", epsilon_ceiling(ARMS, knob["eps10"]), exact=True)
     report.value("regret", "누적 후회", {key: result.regret() for key, result in results.items()})
@@ -127,17 +128,21 @@ def predicted_regret(c: float) -> float:
 def play_more(seed: int) -> dict[str, Result]:
     results = {}
     for key, policy in POLICIES.items():
-        results[key] = play(ARMS, policy, seed, horizon=HORIZON, runs=MORE_RUNS, checkpoints=[])
+        results[key] = play(ARMS, policy, seed, horizon=HORIZON, runs=MORE_RUNS, checkpoints=[QUARTER, HALF])
     return results
 
 
 def further_runs(report: Report, more: dict[str, Result]) -> None:
     """What the note's own runs are too few to tell."""
-    report.value("more_runs", "늘린 반복", MORE_RUNS, exact=True)
+    report.value("more_runs", "늘린 판 수", MORE_RUNS, exact=True)
     regrets = {key: result.regret() for key, result in more.items()}
     report.value("more_regret", f"{MORE_RUNS:,}판의 후회", regrets)
     slopes = {key: result.slope() for key, result in more.items()}
-    report.value("more_slope", f"{MORE_RUNS:,}판의 기울기", slopes)
+    report.value("more_slope", f"{MORE_RUNS:,}판의 뒤 절반 기울기", slopes)
+    earlier = {}
+    for key, result in more.items():
+        earlier[key] = Estimate.of(result.per_run(HALF) - result.per_run(QUARTER)) / QUARTER
+    report.value("earlier_slope", f"{QUARTER:,}~{HALF:,}번째의 기울기", earlier)
     usual = Estimate.median(more["eps10"].late_regrets) / HALF
     report.value("usual_slope", f"{MORE_RUNS:,}판의 기울기의 중앙값", usual)
     report.value("stuck", "엉뚱한 팔에 눌러앉은 판의 비율", stuck_share(more["eps02"]))
