@@ -126,6 +126,7 @@ def lab(project, page):
         for slug in LABS:
             page.goto(f"{url}labs/{slug}/")
             exercises = page.locator(".cell:has(textarea)")
+            exercises.first.wait_for()
             solutions = page.locator("details.solution:has(summary:text-is('풀이')) code")
             waits = []
             for exercise, code in zip(exercises.all(), solutions.all_text_contents(), strict=True):
