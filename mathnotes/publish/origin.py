@@ -17,10 +17,15 @@ def address() -> str:
     repository = found.get("vcs_info")
     if not repository:
         return str(found["url"])
-    url = f"{repository['vcs']}+{found['url']}"
+    url = f"{repository['vcs']}+{with_host(found['url'])}"
     if "requested_revision" in repository:
         url += f"@{repository['requested_revision']}"
     return url
+
+
+def with_host(url: str) -> str:
+    """The pip that comes with Python 3.11 refuses the address of a repository that names no host."""
+    return url.replace("file:///", "file://localhost/", 1)
 
 
 def is_local() -> bool:

@@ -15,6 +15,7 @@ FOLLOWER = re.compile(
         [ ] (?: {"|".join(PARTICLES)} ) (?![가-힣])  # a particle after a space,
       | [가-힣]*                                     # or any Hangul that runs on
     )
+    (?: [)”’] [가-힣]+ )?                            # a bracket that closes before the particle
     [.,)”’]*
     """,
     re.VERBOSE,

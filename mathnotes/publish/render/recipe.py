@@ -49,4 +49,4 @@ def _requirement(settings: Settings) -> str | None:
 
 
 def _from_git(url: str) -> str:
-    return f"mathnotes[lab] @ git+{url}"
+    return f"mathnotes[lab] @ git+{origin.with_host(url)}"

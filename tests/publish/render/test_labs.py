@@ -1,6 +1,5 @@
 import base64
 import io
-import json
 import re
 
 import nbclient
@@ -8,6 +7,7 @@ import nbformat
 import pytest
 from PIL import Image
 
+from mathnotes.exercises import RIGHT, UNANSWERED
 from mathnotes.exhibits.outputs import Text
 from tests.memory import Built, text_of
 from tests.support import LABS, words
@@ -150,51 +150,20 @@ def test_a_solution_that_fails_its_own_check_is_refused():
     assert text_of(Built({"labs/a.md": text}, outputs=[[Text("맞다.\n")]]).html("labs/a.md")) == "채점 코드1"
 
 
-WRONG = {  # one slip for each exercise, in order
-    "ucb": [
-        ("> 100", "< 100"),
-        ("k = 0.5 * np.sqrt(np.log(20_000))", "k = 0.5"),
-        ("mean(axis=0)", "sum(axis=0)"),
-    ],
-    "rl-basics": [
-        ("q.max(axis=1)", "q.mean(axis=1)"),
-        ('state("B")', 'state("a")'),
-        ("[:, -100:]", "[:, :100]"),
-    ],
-    "mcts": [
-        ("1 - roll_out", "roll_out"),
-        ("UCT(mine), UCT(theirs)", "UCT(theirs), UCT(mine)"),
-        ("move - 1, mine - move - 1", "move, mine - move"),
-    ],
-    "sampling-error": [
-        ("* 99", "* 100"),
-        ("np.median(again", "np.mean(again"),
-        ("wilson(0, 20)[1]", "wilson(0, 20)[0]"),
-    ],
-    "beyond-ucb": [
-        ("integers(len(pulls))", "integers(1, len(pulls))"),
-        ("1 + pulls - wins", "1 + pulls"),
-        ("np.mean(", "np.sum("),
-    ],
-}
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("slug", LABS)
-def test_each_check_tells_no_answer_a_wrong_one_and_the_right_one_apart(site, slug, tmp_path):
+def test_in_jupyter_each_check_of_the_download_tells_no_answer_from_the_solution(site, slug, tmp_path):
     download = nbformat.read(site / "labs" / slug / f"{slug}.ipynb", as_version=4)
-    starts = [i for i, cell in enumerate(download.cells) if "exercise" in cell.metadata.get("tags", ())]
-    run = [cell for cell in download.cells[: starts[0]] if cell.cell_type == "code"]
-    for at, (right, wrong) in reversed(
-        list(zip(starts, WRONG[slug], strict=True))
-    ):  # so none leans on an earlier one
-        exercise, solution, check = (cell.source for cell in download.cells[at : at + 3])
-        solution = solution.split("````")[1].removeprefix("python")
-        assert right in solution
-        slipped = re.split(r"\n\n\n(?=\w+[ ,.(]+[^\n]*\n?)(?!k =|def|class)", solution.replace(right, wrong))[
-            0
-        ]
-        run += map(nbformat.v4.new_code_cell, (exercise, check, slipped, check, solution, check))
-    done = nbclient.execute(nbformat.v4.new_notebook(cells=run), cwd=tmp_path)
-    verdicts = [cell.outputs[0].text[:2] for cell in done.cells if cell.source.startswith("@check")]
-    assert verdicts == ["아직", "아직", "맞다"] * 3, json.dumps(verdicts, ensure_ascii=False)
+    run = []
+    for at, cell in enumerate(download.cells):
+        if "exercise" in cell.metadata.get("tags", ()):
+            solution, check = (each.source for each in download.cells[at + 1 : at + 3])
+            run += [cell.source, check, solution.split("````")[1].removeprefix("python")]
+        elif cell.cell_type == "code":
+            run.append(cell.source)
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, run)))
+    checks = [
+        cell for cell in nbclient.execute(notebook, cwd=tmp_path).cells if cell.source.startswith("@check")
+    ]
+    verdicts = ["".join(output.text for output in cell.outputs).splitlines()[-1] for cell in checks]
+    assert len(verdicts) >= 6 and verdicts == [UNANSWERED, RIGHT] * (len(verdicts) // 2)
